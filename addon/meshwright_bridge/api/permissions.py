@@ -1,0 +1,75 @@
+"""What a call must ask for, and the terms that it runs under."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import PurePath
+from typing import Annotated, Literal
+
+from .schema import Between
+
+DEFAULT_TIMEOUT_S = 300
+
+
+class Permission(StrEnum):
+    EDIT = "edit"
+    READ = "read"
+    WRITE = "write"
+    DELETE = "delete"
+    PROCESS = "process"
+    NETWORK = "network"
+    PREFERENCES = "preferences"
+    PERSIST = "persist"
+    SPEND = "spend"
+
+
+_WISHES = {
+    Permission.EDIT: "change the scene",
+    Permission.READ: "read a file that the scene does not use",
+    Permission.WRITE: "write a file",
+    Permission.DELETE: "delete or move a file",
+    Permission.PROCESS: "start or control another program",
+    Permission.NETWORK: "use the network",
+    Permission.PREFERENCES: "change Blender's preferences",
+    Permission.PERSIST: "leave code running after it ends",
+    Permission.SPEND: "spend money",
+}
+
+
+@dataclass(frozen=True)
+class Need:
+    permission: Permission
+    target: str
+
+    @property
+    def wish(self) -> str:
+        return _WISHES[self.permission]
+
+
+@dataclass(frozen=True)
+class Grant:
+    permission: Permission
+    target: str = ""
+    reach: Literal["exact", "folder", "tree", "any"] = "exact"
+    """`folder` covers what lies directly in `target`, and `tree` covers `target` and all below it."""
+
+    def covers(self, need: Need) -> bool:
+        if need.permission != self.permission:
+            return False
+        match self.reach:
+            case "exact":
+                return need.target == self.target
+            case "folder":
+                return PurePath(need.target).parent == PurePath(self.target)
+            case "tree":
+                return PurePath(need.target).is_relative_to(self.target)
+        return True
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Set by the calling program, never by the model."""
+
+    workspace: str = ""
+    timeout: Annotated[float, Between(0.01, 86_400)] = DEFAULT_TIMEOUT_S
+    grants: tuple[Grant, ...] = ()
+    ask_before_edits: bool = False

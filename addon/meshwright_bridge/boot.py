@@ -1,0 +1,21 @@
+"""Runs the bridge in a Blender where it is not installed: `blender --python boot.py -- MODE ...`."""
+
+import importlib
+import importlib.util
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    # Loaded by location: adding the parent folder to sys.path would expose the app's own libraries to Blender.
+    name = "meshwright_bridge"
+    spec = importlib.util.spec_from_file_location(name, Path(__file__).with_name("__init__.py"))
+    assert spec and spec.loader
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+    importlib.import_module("bpy")  # The wheel provides mathutils and gpu only once it is loaded.
+    importlib.import_module(f"{name}.modes").main(sys.argv[sys.argv.index("--") + 1 :])
+
+
+if __name__ == "__main__":
+    main()

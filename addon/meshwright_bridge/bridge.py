@@ -1,0 +1,99 @@
+"""One bridge: wires the socket, the main-thread queue and the scene's watcher together."""
+
+import os
+import secrets
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import bpy
+
+from .api import Json
+from .api.checkpoints import engine_folder
+from .api.instances import Instance, Kind
+from .dispatch import Dispatcher
+from .link.listener import Listener
+from .link.router import Router, describe
+from .ops import perform
+from .ops.services import Services
+from .safety.autosave import Autosave
+from .safety.history import History
+from .watcher import Watcher
+
+
+class Bridge:
+    def __init__(
+        self,
+        kind: Kind,
+        instance_id: str | None = None,
+        document: str | None = None,
+        on_status: Callable[[], None] = lambda: None,
+    ) -> None:
+        instance_id = instance_id or secrets.token_hex(4)
+        token = secrets.token_urlsafe(32)
+        self._on_status = on_status
+        self._watcher = Watcher(document)
+        self._history = History(self._watcher)
+        self._autosave = Autosave(engine_folder(instance_id), self._watcher) if kind == "engine" else None
+        self._router = Router(lambda call: self._dispatcher.submit(call), lambda: self.instance)
+        self._listener = Listener(token, self._router)
+        services = Services(self._watcher, self._history, self._listener.catch_up)
+        self._dispatcher = Dispatcher(partial(perform, services), self._watcher, self._after_edit)
+        self.status = (False, "")
+        self.instance = Instance(
+            id=instance_id,
+            kind=kind,
+            pid=os.getpid(),
+            port=self._listener.port,
+            token=token,
+            blender_version=bpy.app.version_string,
+            file=bpy.data.filepath,
+            document=self._watcher.document,
+            started=time.time(),
+        )
+        self._listener.start()
+        self.instance.announce()
+
+    def tick(self) -> None:
+        try:
+            self._watcher.settle()
+            self._dispatcher.run_ready()
+            self._publish()
+            if self._autosave:
+                self._autosave.save_if_due()
+        except Exception:
+            traceback.print_exc()  # Blender drops a timer that raises, and the link would die with it.
+
+    def wait_for_work(self, seconds: float) -> None:
+        self._dispatcher.wait_for_work(seconds)
+
+    def withdraw(self) -> None:
+        """Safe from any thread."""
+        self.instance.path.unlink(missing_ok=True)
+        self._listener.close()
+
+    def close(self) -> None:
+        self.withdraw()
+        self._history.close()
+        self._watcher.close()
+
+    def _after_edit(self) -> None:
+        if self._autosave:
+            self._autosave.note_edit()
+        self._publish()
+
+    def _publish(self) -> None:
+        if (bpy.data.filepath, self._watcher.document) != (self.instance.file, self.instance.document):
+            self.instance = replace(self.instance, file=bpy.data.filepath, document=self._watcher.document)
+            self._broadcast({"event": "instance"} | describe(self.instance))
+            self.instance.announce()
+        if change := self._watcher.take_change():
+            self._broadcast({"event": "changed"} | change)
+        if (status := (self._router.connected, self._history.last_label)) != self.status:
+            self.status = status
+            self._on_status()
+
+    def _broadcast(self, event: Json) -> None:
+        self._listener.soon(partial(self._router.broadcast, event))

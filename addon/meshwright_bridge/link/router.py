@@ -1,0 +1,217 @@
+"""Gives each request its meaning: calls, cancellation, subscriptions and approvals."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import partial
+
+from ..api import Json
+from ..api.errors import BridgeError, Code
+from ..api.instances import Instance
+from ..api.operations import OPERATIONS, ExecuteCode, ExecuteStrictly, Operation
+from ..api.permissions import Grant, Need, Permission, Terms
+from ..api.schema import parse
+from .call import Call, Reply, cancelled
+from .listener import Peer, error_reply
+
+MAX_CALLS_A_CONNECTION = 256
+MAX_APPROVALS_A_CALL = 25
+_INTERRUPT_AGAIN_S = 0.1
+
+
+@dataclass
+class _Pending:
+    peer: Peer
+    id: object
+    timer: asyncio.TimerHandle | None = None
+    question: int | None = None
+    running: bool = False
+
+
+@dataclass(frozen=True)
+class _Question:
+    approver: Peer
+    answered: Callable[[bool], None]
+
+
+class Router:
+    def __init__(self, submit: Callable[[Call], None], instance: Callable[[], Instance]) -> None:
+        self._submit, self._instance = submit, instance
+        self._peers: set[Peer] = set()
+        self._subscribers: set[Peer] = set()
+        self._approvers: list[Peer] = []
+        self._calls: dict[Call, _Pending] = {}
+        self._questions: dict[int, _Question] = {}
+        self._numbers = itertools.count(1)
+
+    @property
+    def connected(self) -> bool:
+        return bool(self._peers)
+
+    def received(self, peer: Peer, message: Json) -> None:
+        self._peers.add(peer)
+        request_id = message.get("id")
+        peer.one_shot = request_id is None
+        try:
+            self._route(peer, request_id, message)
+        except BridgeError as error:
+            _reply(peer, request_id, error)
+
+    def lost(self, peer: Peer) -> None:
+        self._peers.discard(peer)
+        self._subscribers.discard(peer)
+        self._approvers = [approver for approver in self._approvers if approver is not peer]
+        for call in [call for call, pending in self._calls.items() if pending.peer is peer]:
+            self._stop(call, cancelled())
+        for number in [number for number, question in self._questions.items() if question.approver is peer]:
+            self._questions.pop(number).answered(False)
+
+    def broadcast(self, event: Json) -> None:
+        for peer in self._subscribers:
+            peer.send(event)
+
+    def _route(self, peer: Peer, request_id: object, message: Json) -> None:
+        result: Json = {}
+        match message:
+            case {"type": "call", "op": str(name)} if name in OPERATIONS:
+                return self._accept(peer, request_id, parse(OPERATIONS[name], message.get("args", {})), message)
+            case {"type": "execute"}:
+                kind = ExecuteStrictly if message.get("strict_json") else ExecuteCode
+                return self._accept(peer, request_id, parse(kind, {"code": message.get("code")}), message)
+            case {"type": "ask"}:
+                return self._ask_for_peer(peer, request_id, parse(Need, message.get("need")))
+            case {"type": "hello"}:
+                result = describe(self._instance())
+            case {"type": "subscribe"}:
+                self._subscribers.add(peer)
+                if message.get("approver"):
+                    self._approvers.append(peer)
+            case {"type": "cancel", "target": target}:
+                for call, pending in list(self._calls.items()):
+                    if pending.peer is peer and pending.id == target:
+                        self._stop(call, cancelled())
+            case {"type": "answer", "question": int(number), "allow": bool(allow)}:
+                if number in self._questions and self._questions[number].approver is peer:
+                    self._questions.pop(number).answered(allow)
+            case _:
+                wanted = message.get("op") or message.get("type")
+                raise BridgeError(f"This add-on does not know the request {wanted!r:.80}.", Code.BAD_REQUEST)
+        return _reply(peer, request_id, Reply(result))
+
+    def _accept(self, peer: Peer, request_id: object, operation: Operation, message: Json) -> None:
+        if sum(pending.peer is peer for pending in self._calls.values()) >= MAX_CALLS_A_CONNECTION:
+            raise BridgeError(f"At most {MAX_CALLS_A_CONNECTION} calls may wait on one connection.", Code.BUSY)
+        soon = peer.listener.soon
+        call = Call(
+            operation,
+            parse(Terms, message.get("terms", {})),
+            operation.effect(),
+            finish=lambda call, outcome: soon(partial(self._finish, call, outcome)),
+            ask=lambda call, need: soon(partial(self._ask_for_call, call, need)),
+            begin=lambda call: soon(partial(self._begin, call)),
+        )
+        self._calls[call] = _Pending(peer, request_id)
+        self._submit(call)
+
+    def _begin(self, call: Call) -> None:
+        if pending := self._calls.get(call):
+            pending.running = True
+            _progress(pending, "running")
+            pending.timer = pending.peer.listener.loop.call_later(call.terms.timeout, self._stop, call, timed_out(call))
+
+    def _stop(self, call: Call, reason: BridgeError) -> None:
+        pending = self._calls[call]
+        self._settle(pending)
+        call.stop.stop(reason)
+        if pending.running:
+            # Again and again: the interruption is lost when it lands in a callback that Blender made.
+            pending.timer = pending.peer.listener.loop.call_later(_INTERRUPT_AGAIN_S, self._stop, call, reason)
+        elif pending.question is not None:
+            self._finish(call, reason)
+
+    def _settle(self, pending: _Pending) -> None:
+        if pending.timer:
+            pending.timer.cancel()
+        if pending.question is not None and (question := self._questions.pop(pending.question, None)):
+            question.approver.send({"event": "withdrawn", "question": pending.question})
+
+    def _finish(self, call: Call, outcome: Reply | BridgeError) -> None:
+        pending = self._calls.pop(call)
+        self._settle(pending)
+        _reply(pending.peer, pending.id, outcome, call.extras)
+        if call.stop.reason and call.effect.edits and pending.running:
+            # Its caller has usually stopped listening, so every window hears how it ended.
+            self.broadcast({"event": "stopped", "label": call.operation.label(), "kept": isinstance(outcome, Reply)})
+
+    def _ask_for_call(self, call: Call, need: Need) -> None:
+        pending = self._calls[call]
+        self._settle(pending)
+        pending.running = False
+
+        def answered(allow: bool) -> None:
+            pending.question = None
+            if not allow:
+                return self._finish(call, _denied(need, "The user did not allow it. Do not look for another way."))
+            is_tree = need.permission is Permission.DELETE  # Deleting a folder deletes what is in it.
+            call.approved.append(Grant(need.permission, need.target, "tree" if is_tree else "exact"))
+            call.queued = time.monotonic()
+            _progress(pending, "queued")
+            return self._submit(call)
+
+        if call.stop.reason:
+            self._finish(call, call.stop.reason)
+        elif not self._approvers:
+            self._finish(call, _no_approver(need))
+        elif len(call.approved) >= MAX_APPROVALS_A_CALL:
+            self._finish(call, _denied(need, f"One call may ask at most {MAX_APPROVALS_A_CALL} times."))
+        else:
+            _progress(pending, "asking")
+            pending.question = self._ask(need, call.operation.label(), getattr(call.operation, "code", ""), answered)
+
+    def _ask_for_peer(self, peer: Peer, request_id: object, need: Need) -> None:
+        if not self._approvers:
+            raise _no_approver(need)
+        _progress(_Pending(peer, request_id), "asking")
+        self._ask(need, "", "", lambda allow: _reply(peer, request_id, Reply({"allow": allow})))
+
+    def _ask(self, need: Need, label: str, code: str, answered: Callable[[bool], None]) -> int:
+        number, approver = next(self._numbers), self._approvers[-1]
+        self._questions[number] = _Question(approver, answered)
+        approver.send({"event": "question", "question": number, "need": asdict(need), "label": label, "code": code})
+        return number
+
+
+def describe(instance: Instance) -> Json:
+    return {"id": instance.id, "file": instance.file, "document": instance.document}
+
+
+def timed_out(call: Call) -> BridgeError:
+    return BridgeError(f"The call ran past its limit of {call.terms.timeout:g} s and was stopped.", Code.TIMEOUT)
+
+
+def _denied(need: Need, why: str) -> BridgeError:
+    return BridgeError(f"The call wanted to {need.wish}: {need.target}\n{why} The scene is as it was.", Code.DENIED)
+
+
+def _no_approver(need: Need) -> BridgeError:
+    return _denied(need, f"No Meshwright window is there to ask. Open one, or start with `--allow {need.permission}`.")
+
+
+def _progress(pending: _Pending, state: str) -> None:
+    if pending.id is not None:
+        pending.peer.send({"id": pending.id, "progress": state})
+
+
+def _reply(peer: Peer, request_id: object, outcome: Reply | BridgeError, extras: Json | None = None) -> None:
+    head: Json = {} if request_id is None else {"id": request_id}
+    try:
+        if isinstance(outcome, BridgeError):
+            peer.send(head | error_reply(outcome) | (extras or {}))
+        else:
+            peer.send(head | {"status": "ok", "result": outcome.result} | (extras or {}), outcome.payload)
+    except BridgeError as too_large:
+        peer.send(head | error_reply(too_large))
+    if request_id is None:
+        peer.transport.close()

@@ -1,0 +1,48 @@
+"""The operations, one module a family, and the one path that every call takes to them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..api import operations
+from ..api.operations import Effect
+from ..api.permissions import Need, Permission
+from ..link.call import Call, NeedsApproval, Outcome, Reply
+from ..safety.transaction import Edit, NotJustReading
+from . import export, pictures, scene, script, time_travel, view
+from .services import Job, Services
+
+_HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
+    operations.Ping: lambda _operation, _job: Reply({}),
+    operations.ExecuteCode: script.execute,
+    operations.ExecuteStrictly: script.execute,
+    operations.GetObjectsSummary: scene.summarise,
+    operations.GetObjectDetail: scene.describe,
+    operations.JumpToObject: view.jump,
+    operations.Look: pictures.look,
+    operations.DrawPreview: pictures.preview,
+    operations.Export: export.export,
+    operations.Undo: time_travel.undo,
+    operations.Redo: time_travel.redo,
+    operations.SaveCheckpoint: time_travel.save_checkpoint,
+    operations.RestoreCheckpoint: time_travel.restore_checkpoint,
+}
+
+
+def perform(services: Services, call: Call) -> Outcome:
+    handle = _HANDLERS[type(call.operation)]
+
+    def work(edit: Edit | None = None) -> Any:
+        return handle(call.operation, Job(call, services, edit))
+
+    if call.effect.edits and call.terms.ask_before_edits:
+        need = Need(Permission.EDIT, call.operation.label())
+        if not call.may(need):
+            raise NeedsApproval(need)
+    if call.effect in (Effect.EDIT, Effect.RUN_CODE):
+        return services.transactions.run(call, work)
+    try:
+        outcome: Outcome = work()
+    except NotJustReading:
+        call.effect = Effect.RUN_CODE
+        return perform(services, call)
+    return outcome

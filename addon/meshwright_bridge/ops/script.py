@@ -1,0 +1,116 @@
+"""Running the model's Python."""
+
+import contextlib
+import io
+import itertools
+import json
+import math
+import traceback
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Color, Euler, Matrix, Quaternion, Vector
+
+from ..api.errors import BridgeError
+from ..api.operations import ExecuteCode, ExecuteStrictly
+from ..blender_context import overriding_preferences
+from ..link.call import Abort, Reply
+from ..safety.guard import NO_EXIT, Guard
+from ..safety.instrument import SCRIPT_FILE, compile_watched
+from ..safety.interrupt import run_interruptibly
+from .services import Job
+
+MAX_OUTPUT_CHARACTERS = 10_000_000
+MAX_RESULT_BYTES = 32 * 2**20
+MAX_RESULT_DEPTH = 100
+
+_SEQUENCES = (list, tuple, set, frozenset, Color, Euler, Matrix, Quaternion, Vector, bpy.types.bpy_prop_array)
+_numbers = itertools.count(1)
+
+
+class _Output(io.StringIO):
+    def write(self, text: str) -> int:
+        room = MAX_OUTPUT_CHARACTERS - self.tell()
+        if room > 0:
+            super().write(text[:room] + ("\n[The rest of the output was dropped.]" if len(text) >= room else ""))
+        return len(text)
+
+
+def execute(operation: ExecuteCode, job: Job) -> Reply:
+    call, filename = job.call, f"{SCRIPT_FILE} {next(_numbers)}>"
+    namespace = job.services.namespace.for_script()
+    stdout, stderr = _Output(), _Output()
+    results = []
+
+    def run() -> None:
+        try:
+            exec(compile_watched(operation.code, filename), namespace)
+            results.append(_to_json(namespace.get("result", {}), strict=isinstance(operation, ExecuteStrictly)))
+        except (Abort, BridgeError):
+            raise
+        except SystemExit:
+            raise BridgeError(NO_EXIT) from None
+        except BaseException as error:
+            raise _ScriptFailed(error) from None
+
+    call.workspace.mkdir(parents=True, exist_ok=True)
+    try:
+        with (
+            contextlib.chdir(call.workspace),
+            contextlib.redirect_stdout(stdout),
+            contextlib.redirect_stderr(stderr),
+            overriding_preferences("view", use_translate_new_dataname=False),  # Scripts name nodes in English.
+            Guard(call, job.edit).watching(),
+        ):
+            run_interruptibly(run, call.stop)
+    except _ScriptFailed as failed:
+        raise BridgeError(_explain(failed.args[0], operation.code, filename)) from None
+    finally:
+        call.extras.update(stdout=_text(stdout.getvalue()), stderr=_text(stderr.getvalue()))
+    if len(json.dumps(results[0])) > MAX_RESULT_BYTES:
+        raise BridgeError(f"`result` may hold at most {MAX_RESULT_BYTES // 2**20} MB. Write it to a file instead.")
+    return Reply(results[0])
+
+
+class _ScriptFailed(Exception):
+    """Carries the error out of the guard's sight, since explaining it reads source files."""
+
+
+def _explain(error: BaseException, code: str, filename: str) -> str:
+    lines = code.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    places = []
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        name = frame.f_code.co_name
+        if frame.f_code.co_filename == filename:
+            places.append(
+                f"Line {number}{'' if name == '<module>' else f', in {name}'}: {lines[number - 1].strip():.200}"
+            )
+        elif frame.f_code.co_filename.startswith(SCRIPT_FILE):
+            places.append(f"In {name}, at line {number} of earlier code")
+    if len(places) > 8:
+        places[4:-4] = ["..."]
+    return _text("\n".join([*places, "".join(traceback.format_exception_only(error)).strip()[:100_000]]))
+
+
+def _to_json(value: Any, *, strict: bool, depth: int = 0) -> Any:
+    if depth > MAX_RESULT_DEPTH:
+        raise BridgeError(f"`result` holds itself, or is nested more than {MAX_RESULT_DEPTH} deep.")
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, str):
+        return _text(value)
+    if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    if isinstance(value, dict):
+        return {_text(str(key)): _to_json(item, strict=strict, depth=depth + 1) for key, item in value.items()}
+    if isinstance(value, _SEQUENCES):
+        return [_to_json(item, strict=strict, depth=depth + 1) for item in value]
+    if strict:
+        raise BridgeError(f"`result` holds {value!r:.200}, which JSON cannot.")
+    return _text(repr(value))
+
+
+def _text(text: str) -> str:
+    """Half a surrogate pair cannot be written as UTF-8, and would break each later step."""
+    return text.encode(errors="replace").decode()

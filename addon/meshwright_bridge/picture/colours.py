@@ -1,0 +1,84 @@
+"""One plain colour for a material, for where its shader nodes cannot go: solid shading and most file formats."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+import numpy as np
+
+Colour = tuple[float, ...]
+
+_UNSET = (0.8, 0.8, 0.8)
+_TEXTURES = {"TEX_IMAGE", "VERTEX_COLOR", "ATTRIBUTE"}
+_MAX_DEPTH = 12
+
+_last_shown: dict[int, Colour] = {}
+
+
+def show_in_viewport(names: Iterable[str]) -> None:
+    """Scripts set a shader's colour and forget the viewport's, which leaves every model grey."""
+    for name in names:
+        material = bpy.data.materials.get((name, None))
+        socket = material and _colour_input(material)
+        if not socket or not (colour := _estimate(socket)):
+            continue
+        present = material.diffuse_color[:3]
+        chosen_by_user = not any(
+            np.allclose(present, ours) for ours in (_UNSET, _last_shown.get(material.session_uid, _UNSET))
+        )
+        if not chosen_by_user and not np.allclose(present, colour):
+            material.diffuse_color[:3] = _last_shown[material.session_uid] = colour
+
+
+def flatten(material: Any) -> bool:
+    """Replaces a procedural colour with its average. False if there was none."""
+    socket = _colour_input(material)
+    if not socket or not socket.is_linked or _uses_texture(socket):
+        return False
+    colour, was_plain = _estimate(socket) or material.diffuse_color[:3], socket.links[0].from_node.type == "RGB"
+    material.node_tree.links.remove(socket.links[0])
+    socket.default_value = (*colour, 1)
+    return not was_plain
+
+
+def _colour_input(material: Any) -> Any:
+    output = material.node_tree and material.node_tree.get_output_node("ALL")
+    waiting = [output.inputs[0]] if output else []
+    for _ in range(_MAX_DEPTH):
+        for node in [link.from_node for socket in waiting for link in socket.links]:
+            if socket := node.inputs.get("Base Color") or node.inputs.get("Color"):
+                return socket if socket.type == "RGBA" else None
+            waiting = [socket for socket in node.inputs if socket.type == "SHADER"]
+    return None
+
+
+def _estimate(socket: Any, depth: int = 0) -> Colour | None:
+    if not socket.is_linked:
+        return tuple(socket.default_value[:3])
+    node = socket.links[0].from_node
+    if node.type == "RGB":
+        return tuple(node.outputs[0].default_value[:3])
+    if node.type == "VALTORGB":
+        return _mean([node.color_ramp.evaluate(position)[:3] for position in np.linspace(0.1, 0.9, 9)])
+    inputs = [each for each in node.inputs if each.type == "RGBA" and each.enabled and each.name != "Mortar"]
+    colours = [colour for each in inputs if depth < _MAX_DEPTH and (colour := _estimate(each, depth + 1))]
+    if colours and getattr(node, "blend_type", "") == "MULTIPLY":
+        return _mean([colours[0], tuple(np.prod(colours, axis=0))])
+    return _mean(colours) if colours else None
+
+
+def _uses_texture(socket: Any) -> bool:
+    seen: set[Any] = set()
+    waiting = [socket]
+    while waiting:
+        for node in {link.from_node for link in waiting.pop().links} - seen:
+            inner = node.node_tree.nodes if node.type == "GROUP" and node.node_tree else ()
+            if any(each.type in _TEXTURES for each in (node, *inner)):
+                return True
+            seen.add(node)
+            waiting += node.inputs
+    return False
+
+
+def _mean(colours: list[Colour]) -> Colour:
+    return tuple(np.mean(colours, axis=0).tolist())

@@ -1,0 +1,101 @@
+"""Draws a view off screen in solid shading, whatever the user's viewport shows and whether or not it can be seen."""
+
+import math
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+
+from ..blender_context import main_region, overriding
+from ..watcher import Watcher
+from . import graphics
+from .bounds import Bounds, visible_bounds
+from .cameras import View
+from .rendered import render_view
+
+_SHADING = {
+    "type": "SOLID",
+    "light": "STUDIO",
+    "color_type": "TEXTURE",  # Which is the material's colour where there is no image.
+    "show_cavity": True,
+    "cavity_type": "SCREEN",
+    "show_xray": False,
+    "show_shadows": False,
+    "show_backface_culling": False,
+}
+_HIDDEN_OVERLAYS = dict.fromkeys(
+    (
+        *("show_annotation", "show_bones", "show_cursor", "show_extras", "show_face_orientation"),
+        *("show_motion_paths", "show_object_origins", "show_ortho_grid", "show_relationship_lines", "show_wireframes"),
+    ),
+    False,
+)
+
+
+class Painter:
+    def __init__(self, watcher: Watcher) -> None:
+        self._watcher = watcher
+        self._bounds: tuple[int, tuple[Bounds, Bounds]] | None = None
+        self._canvas: Any = None
+
+    def bounds(self) -> tuple[Bounds, Bounds]:
+        """Of the subject and of everything, measured once for each change."""
+        if self._bounds is None or self._bounds[0] != self._watcher.revision:
+            self._bounds = (self._watcher.revision, visible_bounds())
+        return self._bounds[1]
+
+    def paint(self, view: View, width: int, height: int, subject: Bounds, *, show_selection: bool = False) -> bytes:
+        """Premultiplied RGBA, top row first."""
+        with self._watcher.unseen():
+            area = _borrowed_viewport() if graphics.available() is graphics.Graphics.OFFSCREEN else None
+            if area is None:
+                pixels = render_view(view, width, height)
+            else:
+                pixels = self._draw(area, view, (width, height), subject, show_selection)
+        return bytes(pixels.reshape(height, -1)[::-1].tobytes())
+
+    def _draw(self, area: Any, view: View, size: tuple[int, int], subject: Bounds, show_selection: bool) -> Any:
+        if self._canvas is None or (self._canvas.width, self._canvas.height) != size:
+            if self._canvas:
+                self._canvas.free()
+            self._canvas = None
+            self._canvas = gpu.types.GPUOffScreen(*size)
+        space, layer = area.spaces.active, bpy.context.view_layer
+        overlays = _HIDDEN_OVERLAYS | {
+            "show_overlays": view.is_perspective,
+            "show_floor": True,
+            "grid_scale": 10.0 ** math.floor(math.log10(subject.radius * 2)),
+            # With one object, or all of them, selected there is nothing to tell apart.
+            "show_outline_selected": show_selection and len(layer.objects.selected) < len(layer.objects),
+        }
+        with overriding(space.shading, **_SHADING), overriding(space.overlay, **overlays):
+            self._canvas.draw_view3d(
+                bpy.context.scene,
+                layer,
+                space,
+                main_region(area),
+                view.pose.inverted(),
+                view.projection,
+                do_color_management=True,
+                draw_background=False,
+            )
+        pixels = np.empty(size[0] * size[1] * 4, np.uint8)
+        with self._canvas.bind():
+            buffer = gpu.types.Buffer("UBYTE", pixels.size, pixels)
+            gpu.state.active_framebuffer_get().read_color(0, 0, *size, 4, 0, "UBYTE", data=buffer)
+        return pixels
+
+
+def _borrowed_viewport() -> Any:
+    """Drawing needs a viewport for its settings. Best is a plain one that the user is not looking at."""
+    on_screen = {window.screen for window in bpy.context.window_manager.windows}
+
+    def drawbacks(pair: tuple[Any, Any]) -> tuple[bool, ...]:
+        screen, area = pair
+        space = area.spaces.active
+        filtered = bool(space.local_view) or space.use_local_collections or not space.show_object_viewport_mesh
+        return filtered or space.region_3d.use_clip_planes, space.shading.type != "SOLID", screen in on_screen
+
+    viewports = [(screen, area) for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"]
+    return min(viewports, key=drawbacks, default=(None, None))[1]

@@ -1,0 +1,1 @@
+"""What keeps the user's work safe: transactions, undo history, checkpoints, the guard and Stop."""

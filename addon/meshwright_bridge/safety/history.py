@@ -1,0 +1,176 @@
+"""Blender's undo stack, with two things that its API lacks: dropping a step, and knowing which step we are on."""
+
+import secrets
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..api.errors import BridgeError
+from ..blender_context import evaluate, overriding_preferences
+from ..watcher import Happening, Watcher
+
+_BEFORE = "Before Meshwright"
+_MARKER = "meshwright_undo_step"
+_MOST_STEPS, _FEWEST_STEPS = 256, 32
+_NAME_BYTES = 63
+
+
+class History:
+    def __init__(self, watcher: Watcher) -> None:
+        self.last_label = ""
+        self._step: str | None = None  # The marker of the step that the scene stands at, if it is one of ours.
+        self._recorded = False  # Whether the scene is known to equal some step.
+        self._covered = False  # Whether steps that only select may lie on top of ours.
+        self._rescues: dict[str, Path] = {}
+        self._dropper = _grouped_operator("drop_step", _BEFORE)
+        watcher.listeners.append(self._happened)
+
+    def close(self) -> None:
+        bpy.utils.unregister_class(self._dropper)
+
+    def begin(self) -> "Attempt":
+        """Records the present state, in case it is in no step yet. The scene must be in Object Mode."""
+        edit = bpy.context.preferences.edit
+        user_records = not bpy.app.background and edit.use_global_undo and edit.undo_steps > 1
+        attempt = Attempt(self, needs_own_step=not (self._recorded or user_records))
+        self._push(_BEFORE, attempt.marker, _MOST_STEPS)
+        return attempt
+
+    def add_step(self, label: str, rescue: Path | None = None) -> None:
+        """`rescue` is a checkpoint that stands in for the steps which loading a file has wiped."""
+        marker = f"{secrets.token_hex(4)}:{label}"
+        self._push(f"Meshwright: {label}", marker, max(bpy.context.preferences.edit.undo_steps, _FEWEST_STEPS))
+        self._step, self._recorded, self._covered, self.last_label = marker, True, False, label
+        if rescue:
+            self._rescues = {marker: rescue}
+
+    def note_foreign_steps(self) -> None:
+        self._covered = True
+
+    def rescue(self) -> Path | None:
+        return self._rescues.get(self._step or "")
+
+    def undo(self) -> str:
+        """Takes back our newest step, and gives its label."""
+        step = self._step
+        if step is None or ":" not in step:
+            raise BridgeError(
+                "The latest change is not a Meshwright edit, so nothing was undone. "
+                "The user can press Ctrl+Z in Blender, or restore an earlier turn of the chat."
+            )
+        if self._covered:
+            self._push("Select", "", _MOST_STEPS)
+            self._return_to(step)
+        if not self._move(bpy.ops.ed.undo):
+            raise BridgeError("Blender's undo history goes back no further. The user can restore an earlier turn.")
+        return step.partition(":")[2]
+
+    def redo(self) -> str:
+        if not (self._recorded and self._move(bpy.ops.ed.redo)):
+            raise BridgeError("There is nothing to redo.")
+        return (self._step or "").partition(":")[2]
+
+    def mark_modified(self) -> None:
+        """Dropping a step that is not there does nothing else."""
+        self._drop("")
+
+    def _happened(self, happening: Happening) -> None:
+        if happening == "selection":
+            self._covered = True
+        else:
+            self._step = _take_marker() if happening == "undo" else None
+            self._recorded, self._covered = happening == "undo", False
+
+    def _push(self, name: str, marker: str, limit: int) -> None:
+        # The marker is in the step alone, never in the scene: it reappears exactly when that step is restored.
+        scene = next(scene for scene in bpy.data.scenes if not scene.library)
+        scene[_MARKER] = marker
+        try:
+            with _undo_forced(limit):
+                bpy.ops.ed.undo_push(message=name.encode()[:_NAME_BYTES].decode(errors="ignore"))
+        finally:
+            del scene[_MARKER]
+
+    def _move(self, operator: Any) -> bool:
+        with _undo_forced(_MOST_STEPS):
+            if not operator.poll():
+                return False
+            operator()
+        evaluate()
+        return True
+
+    def _return_to(self, marker: str) -> None:
+        taken = 0
+        while self._move(bpy.ops.ed.undo):
+            taken += 1
+            if self._step == marker:
+                return
+        for _ in range(taken):
+            self._move(bpy.ops.ed.redo)
+        raise BridgeError("That step is no longer in Blender's undo history. The user can restore an earlier turn.")
+
+    def _drop(self, name: str) -> None:
+        """Removes the current step and all after it, if it has this name. The scene stays as it is.
+
+        A grouped operator replaces a step of its own name, and with zero steps allowed nothing takes its place.
+        """
+        passing = None if name == _BEFORE else _grouped_operator("drop_other_step", name)
+        try:
+            with _undo_forced(0):
+                (bpy.ops.meshwright.drop_other_step if passing else bpy.ops.meshwright.drop_step)("EXEC_DEFAULT", True)
+        finally:
+            if passing:
+                bpy.utils.unregister_class(passing)
+
+
+class Attempt:
+    """An edit under way. It ends in exactly one of these three ways."""
+
+    def __init__(self, history: History, *, needs_own_step: bool) -> None:
+        self.marker = secrets.token_hex(4)
+        self._history, self._needs_own_step = history, needs_own_step
+        self._before = history._step, history._recorded, history._covered
+
+    def commit(self, label: str, foreign_steps: Iterable[str]) -> None:
+        self._drop_steps(foreign_steps, keep_before=self._needs_own_step)
+        self._history.add_step(label)
+
+    def discard(self, foreign_steps: Iterable[str]) -> None:
+        self._drop_steps(foreign_steps, keep_before=False)
+
+    def roll_back(self) -> None:
+        self._history._push("Failed edit", "", _MOST_STEPS)
+        self._history._return_to(self.marker)
+        self.discard(())  # The failed step goes with it, so Redo cannot revive it.
+
+    def _drop_steps(self, foreign_steps: Iterable[str], *, keep_before: bool) -> None:
+        for name in foreign_steps:
+            self._history._drop(name)
+        if not keep_before:
+            self._history._drop(_BEFORE)
+        self._history._step, self._history._recorded, self._history._covered = self._before
+
+
+def _undo_forced(steps: int) -> AbstractContextManager[None]:
+    return overriding_preferences("edit", use_global_undo=True, undo_steps=steps, undo_memory_limit=0)
+
+
+def _take_marker() -> str | None:
+    markers = [scene.pop(_MARKER) for scene in bpy.data.scenes if _MARKER in scene]
+    return markers[0] if markers else None
+
+
+def _grouped_operator(name: str, group: str) -> type:
+    members = {
+        "bl_idname": f"meshwright.{name}",
+        "bl_label": "Drop an Undo Step",
+        "bl_undo_group": group,
+        "bl_options": {"UNDO_GROUPED", "INTERNAL"},
+        "execute": lambda self, context: {"FINISHED"},
+    }
+    operator = type(f"MESHWRIGHT_OT_{name}", (bpy.types.Operator,), members)
+    bpy.utils.register_class(operator)
+    return operator

@@ -1,0 +1,140 @@
+"""Notices what changes in Blender, and whether the user or the bridge changed it."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import bpy
+
+from .api import Json
+from .blender_context import evaluate
+
+Happening = Literal["hand_edit", "selection", "undo", "load"]
+
+
+class Watcher:
+    def __init__(self, document: str | None) -> None:
+        self.document = document or secrets.token_hex(8)
+        self.revision = 0
+        self.last_hand_edit = 0.0
+        self.listeners: list[Callable[[Happening], None]] = []
+        self.on_own_update: Callable[[Any], None] | None = None
+        self._own = self._settling = self._tree_changed = False
+        self._published = self._shown = 0
+        self._selection: object = None
+        self._handlers = {
+            name: bpy.app.handlers.persistent(lambda *arguments, method=method: method(*arguments))
+            for name, method in {
+                "depsgraph_update_post": self._updated,
+                "frame_change_post": lambda *_: self.note_change(tree=False),
+                "undo_post": lambda *_: self._replaced("undo"),
+                "redo_post": lambda *_: self._replaced("undo"),
+                "load_post": lambda *_: self._replaced("load"),
+            }.items()
+        }
+        self._attach()
+
+    def close(self) -> None:
+        for name, handler in self._handlers.items():
+            if handler in (handlers := getattr(bpy.app.handlers, name)):
+                handlers.remove(handler)
+
+    def note_change(self, *, tree: bool) -> None:
+        self.revision += 1
+        self._tree_changed |= tree
+
+    def take_change(self) -> Json | None:
+        """All that happened since the last time, as one event."""
+        if self._published == self.revision:
+            return None
+        change = {"revision": self.revision, "tree": self._tree_changed}
+        self._published, self._tree_changed = self.revision, False
+        return change
+
+    def settle(self) -> None:
+        """Catches up with what no handler reports."""
+        shown = bpy.context.view_layer.as_pointer()
+        if shown != self._shown:  # Another scene or view layer.
+            self._shown = shown
+            self.note_change(tree=True)
+        if self._settling:  # An undo or a load is followed by an update of everything, which is no hand edit.
+            evaluate()
+            self._settling = False
+
+    @contextmanager
+    def own_work(self) -> Iterator[None]:
+        evaluate()
+        self._own, revision = True, self.revision
+        try:
+            yield
+        finally:
+            self._attach()  # Scripts like to clear the handler lists.
+            evaluate()
+            self._own = self._settling = False
+            if self.revision != revision:
+                self._selection = _selection()
+
+    @contextmanager
+    def unseen(self) -> Iterator[None]:
+        """For passing changes that are put back, and are no news to anyone."""
+        evaluate()
+        before = self.revision, self._tree_changed
+        try:
+            yield
+        finally:
+            evaluate()
+            self.revision, self._tree_changed = before
+
+    def _attach(self) -> None:
+        for name, handler in self._handlers.items():
+            if handler not in (handlers := getattr(bpy.app.handlers, name)):
+                handlers.append(handler)
+
+    def _updated(self, _scene: Any, depsgraph: Any) -> None:
+        updates = list(depsgraph.updates)
+        if not updates or depsgraph.mode != "VIEWPORT":
+            return
+        if self._own:
+            self.note_change(tree=True)
+            if self.on_own_update:
+                self.on_own_update(updates)
+            return
+        self.note_change(tree=not all(map(_leaves_tree_alone, updates)) or self._selection_moved())
+        if self._settling:
+            self._selection = _selection()
+            return
+        only_scene = all(isinstance(update.id, bpy.types.Scene) for update in updates)
+        if only_scene and self._selection_moved():
+            self._tell("selection")
+        else:
+            self.last_hand_edit = time.monotonic()
+            self._tell("hand_edit")
+        self._selection = _selection()
+
+    def _selection_moved(self) -> bool:
+        return _selection() != self._selection
+
+    def _replaced(self, happening: Happening) -> None:
+        if happening == "load":
+            self.document = secrets.token_hex(8)
+        self._settling = True
+        self.note_change(tree=True)
+        self._tell(happening)
+
+    def _tell(self, happening: Happening) -> None:
+        for listener in self.listeners:
+            listener(happening)
+
+
+def _selection() -> object:
+    objects = bpy.context.view_layer.objects
+    return objects.active and (objects.active.name, objects.active.mode), objects.selected.keys()
+
+
+def _leaves_tree_alone(update: Any) -> bool:
+    """Dragging and sculpting send a stream of these, and the scene tree need not be read again for each."""
+    return not isinstance(update.id, bpy.types.Scene | bpy.types.Collection) and bool(
+        update.is_updated_transform or update.is_updated_geometry or update.is_updated_shading
+    )
