@@ -1,0 +1,1 @@
+"""Meshwright: chat with Claude, and watch the model appear in Blender."""

@@ -1,0 +1,19 @@
+"""The entry point: the window, or one of the commands."""
+
+import sys
+
+from meshwright.cli import commands
+from meshwright.cli.arguments import parse_arguments
+
+
+def main() -> int:
+    options = parse_arguments(sys.argv[1:])
+    if options.command:
+        return commands.run_command(options)
+    from meshwright.ui.app import open_window  # Late: the commands must work where Qt's libraries are missing.
+
+    return open_window(options.engine, options.instance, options.file)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,54 @@
+"""The messages that the model sees. They are only ever added to, as the cache and thinking blocks require."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from meshwright.core.paths import prompt
+from meshwright.core.tools import Tool, ToolResult
+from meshwright_bridge.api import Json
+
+_THINKING = ("thinking", "redacted_thinking")
+
+
+def text_block(text: str) -> Json:
+    return {"type": "text", "text": text}
+
+
+def result_block(call_id: str, result: ToolResult) -> Json:
+    content = [text_block(result.text.strip() or "(no output)")]
+    for picture in result.pictures:
+        source = {"type": "base64", "media_type": picture.media_type, "data": picture.base64}
+        content.append({"type": "image", "source": source})
+    return {"type": "tool_result", "tool_use_id": call_id, "content": content, "is_error": result.failed}
+
+
+def calls_in(blocks: list[Json]) -> list[Json]:
+    return [block for block in blocks if block["type"] == "tool_use"]
+
+
+def seal(messages: list[Json], unfinished_text: str = "") -> None:
+    """Ends a broken-off turn so that another can follow: each call gets a result, and the model a last word."""
+    if not messages or (messages[-1]["role"] == "assistant" and not calls_in(messages[-1]["content"])):
+        return
+    if messages[-1]["role"] == "assistant":
+        messages.append({"role": "user", "content": []})
+    if len(messages) > 1:
+        results = messages[-1]["content"]
+        unanswered = calls_in(messages[-2]["content"])[len(results) :]
+        results += [result_block(call["id"], ToolResult(prompt("call_stopped"), failed=True)) for call in unanswered]
+    last_word = f"{unfinished_text}\n\n{prompt('turn_stopped')}".strip()
+    messages.append({"role": "assistant", "content": [text_block(last_word)]})
+
+
+def fingerprint(model: str, system: str, tools: list[Tool]) -> str:
+    return hashlib.sha256(json.dumps([model, system, list(map(asdict, tools))]).encode()).hexdigest()[:16]
+
+
+def without_thinking(messages: Iterable[Json]) -> list[Json]:
+    """Thinking is bound to all that came before it. Once that has changed, the API takes the rest only without it."""
+    return [
+        message | {"content": [b for b in message["content"] if b["type"] not in _THINKING] or [text_block("...")]}
+        for message in messages
+    ]

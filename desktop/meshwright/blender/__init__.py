@@ -1,0 +1,1 @@
+"""Reaching Blender: the link, discovery, installed copies and the engine."""

@@ -1,0 +1,65 @@
+"""The command line's grammar."""
+
+import argparse
+from pathlib import Path
+
+from meshwright_bridge.api.permissions import Permission
+
+_COMMANDS = {
+    "run": "one agent run with no window",
+    "mcp": "the MCP server, on standard input and output",
+    "install-addon": "install and enable the add-on in Blender",
+}
+
+
+def parse_arguments(arguments: list[str]) -> argparse.Namespace:
+    command = arguments[0] if arguments and arguments[0] in _COMMANDS else None
+    if command is None:
+        return _app_parser().parse_args(arguments)
+    parser = argparse.ArgumentParser(f"meshwright {command}", description=f"{_COMMANDS[command].capitalize()}.")
+    parser.set_defaults(command=command, file=None)
+    if command == "install-addon":
+        parser.add_argument("--blender", metavar="PATH", default="", help="the Blender program to install it into")
+    else:
+        _add_choice_of_blender(parser)
+        parser.add_argument(
+            "--allow",
+            action="append",
+            default=[],
+            type=Permission,
+            choices=list(Permission),
+            help="let scripts do this without asking; may be repeated",
+        )
+    if command == "mcp":
+        parser.add_argument("--workspace", type=Path, metavar="DIR", help="where relative paths lead")
+    if command == "run":
+        parser.add_argument("prompt", help="what to make or change")
+        parser.add_argument("--blend", dest="file", type=Path, metavar="FILE", help="start from it; it is not changed")
+        parser.add_argument("--out", type=Path, metavar="DIR", help="the folder for the results")
+        parser.add_argument("--json", action="store_true", help="print one JSON object, and no progress")
+    return parser.parse_args(arguments[1:])
+
+
+def _app_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "meshwright",
+        description="Chat with Claude, and watch the model appear in Blender. With no command, opens the app.",
+        epilog="commands:\n" + "\n".join(f"  {name:<15}{purpose}" for name, purpose in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(command=None)
+    parser.add_argument("file", nargs="?", type=_blend_file, metavar="FILE.blend", help="the file to work on")
+    _add_choice_of_blender(parser)
+    return parser
+
+
+def _add_choice_of_blender(parser: argparse.ArgumentParser) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--engine", action="store_true", help="use a private Blender with no window")
+    choice.add_argument("--instance", metavar="ID", help="use the open Blender with this id or file name")
+
+
+def _blend_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a file nor a command ({', '.join(_COMMANDS)})")
+    return Path(text)

@@ -1,0 +1,1 @@
+"""Errors, events, paths and the plain values that every layer shares."""

@@ -1,0 +1,39 @@
+"""Turning Blender's raw pixels into PNG files."""
+
+import io
+import math
+
+from PIL import Image, ImageDraw, ImageFont
+
+# Mid grey, against which both black and white models show.
+_BACKDROP = (122, 128, 138, 255)
+_MAX_SHEET_SIDE = 1568  # The model API scales anything larger down.
+
+
+def picture_png(pixels: bytes, width: int, height: int) -> bytes:
+    return _png(_on_backdrop(pixels, (width, height)))
+
+
+def sheet_png(pixels: bytes, side: int, labels: list[str]) -> bytes:
+    """Square views in a grid, each with its label."""
+    columns, each = math.ceil(math.sqrt(len(labels))), len(pixels) // len(labels)
+    sheet = Image.new("RGB", (columns * side, math.ceil(len(labels) / columns) * side), _BACKDROP[:3])
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(max(12, side // 28))
+    for index, label in enumerate(labels):
+        x, y = index % columns * side, index // columns * side
+        sheet.paste(_on_backdrop(pixels[index * each : (index + 1) * each], (side, side)), (x, y))
+        pen.rectangle((x - 1, y - 1, x + side, y + side), outline=(70, 74, 82))
+        pen.text((x + 8, y + 6), label.replace("_", "-"), fill="white", font=font)
+    sheet.thumbnail((_MAX_SHEET_SIDE, _MAX_SHEET_SIDE))
+    return _png(sheet)
+
+
+def _on_backdrop(pixels: bytes, size: tuple[int, int]) -> Image.Image:
+    view = Image.frombytes("RGBa", size, pixels).convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", size, _BACKDROP), view).convert("RGB")
+
+
+def _png(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=2)
+    return file.getvalue()

@@ -1,0 +1,30 @@
+"""Tools as the agent sees them, whichever server they come from."""
+
+from dataclasses import dataclass, field
+
+from meshwright_bridge.api import Json
+
+GRANTS_META = "meshwright/grants"
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    description: str
+    schema: Json
+    read_only: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    media_type: str
+    base64: str
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    text: str
+    failed: bool = False
+    pictures: tuple[Picture, ...] = ()
+    structured: Json = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Meshwright's MCP server."""

@@ -1,0 +1,38 @@
+"""The MCP protocol around a toolbox."""
+
+from importlib.metadata import version
+from typing import Any
+
+import mcp_types as types
+from mcp.server import Server
+from mcp.server.stdio import stdio_server
+
+from meshwright.core.paths import prompt
+from meshwright.core.tools import GRANTS_META
+from meshwright.server.tools import Toolbox
+from meshwright_bridge.api.permissions import Grant
+from meshwright_bridge.api.schema import parse
+
+
+def make_server(toolbox: Toolbox) -> Server[Any]:
+    async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=toolbox.listing())
+
+    async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        meta: dict[str, Any] = dict(params.meta or {})
+        grants = tuple(parse(Grant, grant) for grant in meta.get(GRANTS_META, ()))
+        return await toolbox.call(params.name, params.arguments or {}, grants)
+
+    return Server(
+        "meshwright",
+        version=version("meshwright"),
+        instructions=prompt("server"),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+async def serve_stdio(toolbox: Toolbox) -> None:
+    server = make_server(toolbox)
+    async with stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())

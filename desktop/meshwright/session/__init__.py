@@ -1,0 +1,1 @@
+"""Wiring and observable state, shared by the window and the command line."""

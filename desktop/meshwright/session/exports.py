@@ -1,0 +1,100 @@
+"""Writing the scene to files: the export buttons, and the results at the end of a run."""
+
+import asyncio
+import re
+import time
+from pathlib import Path
+
+from meshwright.blender.link import BlenderError, Link
+from meshwright.core.errors import UserError
+from meshwright.store.chats import Saved
+from meshwright_bridge.api.errors import Code
+from meshwright_bridge.api.files import unused_path
+from meshwright_bridge.api.operations import DrawPreview, Export
+from meshwright_bridge.api.permissions import Terms
+
+RESULT_NAMES = ("scene.blend", "scene.glb", "preview.png")
+
+_PICTURE = DrawPreview(1600, 1200)
+_UNHURRIED = Terms(timeout=3600)
+
+
+class PartlySaved(UserError):
+    def __init__(self, problems: list[str], saved: Saved) -> None:
+        super().__init__(" ".join(problems))
+        self.saved = saved
+
+
+async def export(link: Link, extension: str, workspace: Path) -> Saved:
+    """Names the file after the scene, and never replaces one."""
+    stem = Path(link.instance.file).stem or "scene"
+    path = unused_path(workspace / f"{stem}.{extension}")
+    while extension == "obj" and path.with_suffix(".mtl").exists():
+        path = unused_path(path.with_stem(f"{path.stem}-2"))
+    saved = await _write(link, [path])
+    if not saved.files:
+        raise UserError(" ".join(saved.notes))
+    return saved
+
+
+async def save_results(link: Link, folder: Path) -> Saved:
+    """Earlier results in the folder are moved aside, but the file that is open stays exactly where it is."""
+    paths = [folder / name for name in RESULT_NAMES]
+    try:
+        for path in paths:
+            if path.exists() and not (link.instance.file and path.resolve() == Path(link.instance.file).resolve()):
+                path.rename(unused_path(path.with_stem(f"{path.stem}-earlier")))
+    except OSError as error:
+        raise UserError(f"The results cannot be written to {folder}: {error.strerror}.") from None
+    return await _write(link, list(map(unused_path, paths)))
+
+
+def results_folder(workspace: Path, prompt: str) -> Path:
+    words = "-".join(re.findall(r"\w+", prompt.lower())[:6])[:40]
+    return unused_path(workspace / f"{time.strftime('%Y-%m-%d-%H%M')}-{words}".rstrip("-"))
+
+
+async def _write(link: Link, paths: list[Path]) -> Saved:
+    saved = Saved(files=[])
+    problems: list[str] = []
+
+    async def models(paths: list[Path]) -> None:
+        try:
+            outcome = (await link.call(Export(tuple(map(str, paths))), _UNHURRIED)).message["result"]
+        except BlenderError as error:
+            (saved.notes if error.code == Code.EMPTY else problems).append(str(error))
+        else:
+            saved.files += outcome["written"]
+            saved.notes += outcome["notes"]
+            problems.extend(outcome["errors"])
+
+    async def picture(path: Path) -> None:
+        try:
+            pixels = (await link.call(_PICTURE)).payload
+            await asyncio.to_thread(_write_picture, pixels, path)
+            saved.files.append(str(path))
+        except (BlenderError, OSError) as error:
+            problems.append(f"{path.name} could not be written: {error}")
+
+    pictures, others = (
+        [path for path in paths if path.suffix == ".png"],
+        [path for path in paths if path.suffix != ".png"],
+    )
+    await asyncio.gather(*([models(others)] if others else []), *map(picture, pictures))
+    saved.files.sort(key=lambda file: list(map(str, paths)).index(file))
+    if problems:
+        raise PartlySaved(problems, saved)
+    return saved
+
+
+def _write_picture(pixels: bytes, path: Path) -> None:
+    from meshwright.core.pictures import picture_png  # Pillow is not needed to open the window.
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb") as file:
+        try:
+            file.write(picture_png(pixels, _PICTURE.width, _PICTURE.height))
+            file.flush()
+        except OSError:
+            path.unlink()
+            raise

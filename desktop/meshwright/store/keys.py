@@ -1,0 +1,83 @@
+"""The API key. It lives in the OS keyring, or else in memory, and never in a file."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from urllib.parse import urlsplit
+
+from meshwright.core.errors import UserError
+from meshwright.core.events import in_daemon_thread
+
+ANTHROPIC_URL = "https://api.anthropic.com"
+_SERVICE, _ACCOUNT = "Meshwright", "anthropic"
+
+
+@dataclass(frozen=True)
+class Credential:
+    """A key, and the only address that it may be sent to."""
+
+    key: str = field(repr=False)
+    base_url: str = ANTHROPIC_URL
+
+    @staticmethod
+    def as_typed(key: str, base_url: str = "") -> "Credential":
+        key = key.strip(" \t\r\n\"'\u00a0\u200b\ufeff")
+        if not key or not key.isascii() or not key.isprintable() or " " in key:
+            raise UserError("That is not an API key: a key has no spaces or special characters. Copy it again.")
+        base_url = base_url.strip().rstrip("/") or ANTHROPIC_URL
+        with suppress(ValueError):
+            if (address := urlsplit(base_url)).scheme in ("http", "https") and address.hostname:
+                return Credential(key, base_url)
+        raise UserError("The API address must start with https:// or http://.")
+
+
+class Keys:
+    """Keyring calls run on a thread, because a locked keyring waits for the user without limit."""
+
+    def __init__(self) -> None:
+        self._known: Credential | None = None
+
+    async def find(self) -> Credential | None:
+        self._known = self._known or await in_daemon_thread(_read)
+        return self._known or _from_environment()
+
+    async def keep(self, credential: Credential) -> bool:
+        """False if there is no working keyring, and the key lasts only until the app closes."""
+        self._known = credential
+        return await in_daemon_thread(lambda: _write(credential))
+
+    async def forget(self) -> None:
+        self._known = None
+        await in_daemon_thread(_delete)
+
+
+def _from_environment() -> Credential | None:
+    key = os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")
+    return Credential.as_typed(key, os.environ.get("ANTHROPIC_BASE_URL", "")) if key else None
+
+
+# Besides KeyringError, the back ends let through whatever D-Bus or the OS raises.
+
+
+def _read() -> Credential | None:
+    import keyring
+
+    with suppress(Exception):
+        return Credential(**json.loads(keyring.get_password(_SERVICE, _ACCOUNT) or ""))
+    return None
+
+
+def _write(credential: Credential) -> bool:
+    import keyring
+
+    with suppress(Exception):
+        keyring.set_password(_SERVICE, _ACCOUNT, json.dumps(asdict(credential)))
+    return _read() == credential  # The null back end takes a key and keeps nothing.
+
+
+def _delete() -> None:
+    import keyring
+
+    with suppress(Exception):
+        keyring.delete_password(_SERVICE, _ACCOUNT)

@@ -1,0 +1,71 @@
+"""One button for each format."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFrame
+
+from meshwright.session.session import Session
+from meshwright.ui.widgets import OneLine, button, column, label, panel, row, show_folder, tooltip
+
+_FORMATS = {
+    "glb": ("GLB", "For the web and Godot"),
+    "fbx": ("FBX", "For Unity and Unreal"),
+    "obj": ("OBJ", "For nearly any 3D program"),
+    "stl": ("STL", "For 3D printing, in millimetres"),
+    "blend": (".blend", "A copy of the whole file"),
+    "png": ("PNG", "A picture of the scene"),
+}
+
+
+class ExportBar(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("exports")
+        self._session = session
+        self._folder = Path()
+        self._exporting: set[str] = set()
+        self.buttons = {
+            kind: button(name, partial(self._start, kind), "format") for kind, (name, _) in _FORMATS.items()
+        }
+        for kind, (name, purpose) in _FORMATS.items():
+            self.buttons[kind].setToolTip(purpose)
+            self.buttons[kind].setAccessibleName(f"Export {name}")
+        self.outcome = OneLine(style="muted")
+        self._open = button("Open folder", lambda: show_folder(self._folder), "quiet")
+        self._report = panel(row(self.outcome, self._open))
+        self._report.hide()
+        choices = row(label("Export", "muted", wrap=False), *self.buttons.values(), None, spacing=6)
+        self.setLayout(column(choices, self._report, margin=(12, 10), spacing=4))
+        session.connection.changed.connect(self._enable)
+        self._enable()
+
+    def _start(self, kind: str) -> None:
+        self._exporting.add(kind)
+        self._enable()
+        self._say(f"Exporting {_FORMATS[kind][0]}…")
+        self._session.tasks.spawn(self._export(kind))
+
+    async def _export(self, kind: str) -> None:
+        try:
+            saved = await self._session.export(kind)
+        except BaseException:
+            self._report.hide()
+            raise
+        finally:
+            self._exporting.discard(kind)
+            self._enable()
+        file = Path(saved.files[0])
+        self._say(" ".join([f"Saved {file.name}.", *saved.notes]))
+        self._folder = file.parent
+        self._open.show()
+
+    def _say(self, text: str) -> None:
+        self.outcome.setText(text)
+        self.outcome.setToolTip(tooltip(text))
+        self._open.hide()
+        self._report.show()
+
+    def _enable(self) -> None:
+        for kind, each in self.buttons.items():
+            each.setEnabled(self._session.connection.instance is not None and kind not in self._exporting)
