@@ -1,0 +1,153 @@
+import os
+import shutil
+from pathlib import Path
+
+import psutil
+import pytest
+from hypothesis import HealthCheck, settings
+
+from meshwright.store.settings import Settings, save_settings
+from tests.support.blenders import WheelEngine, WindowedBlender, Wire, start_display
+from tests.support.scripted_api import KEY, ScriptedApi
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"  # Never the developer's own.
+os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(Path.home() / ".cache" / "meshwright-tests"))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+settings.load_profile("seeded")
+
+_RESET = "bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)"
+_shared = set()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch, workspace):
+    for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("MESHWRIGHT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path / "blender-user"))
+    save_settings(Settings(workspace=str(workspace)))
+    yield tmp_path / "home"
+    strays = [child for child in psutil.Process().children() if child.pid not in _shared]
+    alive = psutil.wait_procs(strays, timeout=5)[1]
+    for child in alive:
+        child.kill()
+    assert not alive, "A process outlived its test."
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return tmp_path / "我的 workspace"
+
+
+@pytest.fixture
+def api(monkeypatch, home):
+    server = ScriptedApi()
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    yield server
+    server.close()
+    assert server.violations == []
+
+
+@pytest.fixture(scope="session")
+def display():
+    process, name = start_display()
+    _shared.add(process.pid)
+    yield name
+    process.terminate()
+    process.wait()
+
+
+@pytest.fixture(scope="session")
+def shared_blenders(tmp_path_factory, request):
+    """Started once, and again if a test ends one."""
+    running = {}
+
+    def get(kind):
+        if kind not in running or running[kind].process.poll() is not None:
+            folder = tmp_path_factory.mktemp(kind)
+            user = {"BLENDER_USER_RESOURCES": str(folder / "user")}
+            if kind in running:
+                running[kind].kill()
+            if kind == "window":
+                running[kind] = WindowedBlender(folder, request.getfixturevalue("display"), **user)
+            else:
+                running[kind] = WheelEngine(folder, **user)
+            _shared.add(running[kind].process.pid)
+        return running[kind]
+
+    yield get
+    for blender in running.values():
+        blender.kill()
+
+
+def _lend(blender, home):
+    """Empty, and announced in this test's own home."""
+    if isinstance(blender, WindowedBlender):
+        blender.by_hand(
+            f"edit = bpy.context.preferences.edit\nedit.use_global_undo, edit.undo_steps = True, 32\n{_RESET}"
+        )
+    wire, empty = Wire(blender.instance), blender.home / "empty"
+    if isinstance(blender, WindowedBlender):
+        wire.ok("ping")
+    elif empty.exists():
+        wire.run(_RESET)
+        wire.ok("restore_checkpoint", folder=str(empty), keep_in=str(home / "used"))
+    else:
+        wire.ok("save_checkpoint", folder=str(empty))
+    wire.close()
+    (home / "instances").mkdir(parents=True, exist_ok=True)
+    shutil.copy(blender.announcement, home / "instances")
+    logged = blender.log.stat().st_size
+    yield blender
+    assert "Traceback" not in (said := blender.log.read_text(errors="replace")[logged:]), said
+
+
+@pytest.fixture
+def window(shared_blenders, home):
+    yield from _lend(shared_blenders("window"), home)
+
+
+@pytest.fixture
+def engine(shared_blenders, home):
+    yield from _lend(shared_blenders("engine"), home)
+
+
+@pytest.fixture(params=["engine", "window"])
+def blender(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def dial(workspace):
+    wires = []
+
+    def connect(blender):
+        wires.append(Wire(blender.instance, workspace))
+        return wires[-1]
+
+    yield connect
+    for wire in wires:
+        wire.close()
+
+
+@pytest.fixture
+def wire(blender, dial):
+    return dial(blender)
+
+
+@pytest.fixture
+def open_blender(home, display):
+    """Opens windowed Blenders that the test may do what it likes with."""
+    opened = []
+
+    def start(file=None, **options):
+        opened.append(WindowedBlender(home, display, file, **options))
+        return opened[-1]
+
+    yield start
+    for blender in opened:
+        blender.kill()
