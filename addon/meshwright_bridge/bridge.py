@@ -3,7 +3,6 @@
 import os
 import secrets
 import time
-import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,8 @@ import bpy
 from .api import Json
 from .api.checkpoints import engine_folder
 from .api.instances import Instance, Kind
-from .dispatch import Dispatcher
+from .dispatch import Dispatcher, print_failure
+from .link.call import Call
 from .link.listener import Listener
 from .link.router import Router, describe
 from .ops import perform
@@ -64,7 +64,7 @@ class Bridge:
             if self._autosave:
                 self._autosave.save_if_due()
         except Exception:
-            traceback.print_exc()  # Blender drops a timer that raises, and the link would die with it.
+            print_failure()  # Blender drops a timer that raises, and the link would die with it.
 
     def wait_for_work(self, seconds: float) -> None:
         self._dispatcher.wait_for_work(seconds)
@@ -79,9 +79,11 @@ class Bridge:
         self._history.close()
         self._watcher.close()
 
-    def _after_edit(self) -> None:
+    def _after_edit(self, call: Call) -> None:
         if self._autosave:
             self._autosave.note_edit()
+            if self._autosave.problem:
+                call.extras["note"] = f"This edit would not survive a crash. {self._autosave.problem}"
         self._publish()
 
     def _publish(self) -> None:

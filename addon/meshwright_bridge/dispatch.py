@@ -5,6 +5,7 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import bpy
@@ -26,7 +27,9 @@ _TOOL_FAMILIES = {
 
 
 class Dispatcher:
-    def __init__(self, perform: Callable[[Call], Outcome], watcher: Watcher, after_edit: Callable[[], None]) -> None:
+    def __init__(
+        self, perform: Callable[[Call], Outcome], watcher: Watcher, after_edit: Callable[[Call], None]
+    ) -> None:
         self._perform, self._watcher, self._after_edit = perform, watcher, after_edit
         self._queue: deque[Call] = deque()
         self._waiting: list[Call] = []
@@ -80,7 +83,7 @@ class Dispatcher:
             with self._watcher.own_work(), in_viewport():
                 outcome = _attempt(partial(self._perform, call))
                 if call.effect.edits and not isinstance(outcome, BridgeError):
-                    _attempt(self._after_edit)
+                    _attempt(partial(self._after_edit, call))
         except NeedsApproval as blocked:
             call.ask(call, blocked.need)
             return
@@ -89,6 +92,11 @@ class Dispatcher:
         else:
             assert outcome is not None
             call.finish(call, outcome)
+
+
+def print_failure() -> None:
+    with suppress(OSError):  # The output may be a file on a full disk.
+        traceback.print_exc()
 
 
 def _finish_elsewhere(call: Call, rest: Callable[[], Reply]) -> None:
@@ -105,5 +113,5 @@ def _attempt(work: Callable[[], Outcome | None]) -> Outcome | BridgeError | None
     except OSError as error:
         return BridgeError(f"{error.strerror}: {error.filename}" if error.filename else str(error))
     except Exception as error:
-        traceback.print_exc()
+        print_failure()
         return BridgeError(f"{type(error).__name__}: {str(error).strip()}")

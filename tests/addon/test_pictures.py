@@ -22,7 +22,7 @@ def extent(solid):
 def test_the_chair_is_drawn_upright_in_its_colour(wire):
     wire.run(script("chair"))
     wood = brown(draw(wire))
-    assert 0.8 < extent(wood) < 0.95
+    assert 0.75 < extent(wood) < 0.95
     measures = wire.ok("look", angles=["right"], size=200)
     assert measures["size_m"] == pytest.approx([0.45, 0.5, 0.91], abs=0.01)
     side = brown(rgba(wire.payload, 200))
@@ -56,11 +56,22 @@ bpy.context.scene.collection.objects.link(copy)
     assert wire.ok("look", size=128, objects=["Copy"])["lowest_z_m"] == 5
 
 
+def test_a_turned_object_is_measured_by_its_vertices_and_stands_on_the_floor_line(wire):
+    wire.run("bpy.ops.mesh.primitive_uv_sphere_add(location=(0, 0, 1), rotation=(0.7, 0.7, 0))")
+    measures = wire.ok("look", angles=["front"], size=200)
+    assert (measures["lowest_z_m"], measures["size_m"][2]) == pytest.approx((0, 2), abs=0.02)
+    bottom = np.flatnonzero((rgba(wire.payload, 200)[..., 3] > 128).any(axis=1))[-1]
+    assert [line[1] * 200 for line in measures["floors"][0]] == pytest.approx(
+        [bottom] * len(measures["floors"][0]), abs=2
+    )
+
+
 def test_an_empty_scene_and_a_missing_camera_are_explained(wire):
     assert wire.ok("look", size=128)["empty"] is True
     assert "no camera" in wire.call("look", angles=["camera"])["message"]
     wire.run(
-        add("A") + "\nbpy.ops.object.camera_add(location=(0, 0, 9))\nbpy.context.scene.camera = bpy.context.object"
+        add("A") + "\nbpy.ops.object.camera_add(location=(0, 0, 9), rotation=(0, 0, 0))"
+        "\nbpy.context.scene.camera = bpy.context.object"
     )
     wire.ok("look", angles=["camera"], size=128)
     assert rgba(wire.payload, 128)[64, 64, 3] == 255

@@ -81,6 +81,13 @@ result = [Box().grow().scale, matched, grid, made, eval(' made * 2'), caught, ge
     assert wire.run(code) == [3, True, {"a": [5], "b": 2}, 2, 4, "ZeroDivisionError", 7]
 
 
+def test_the_users_preferences_neither_break_a_script_nor_change(window, dial):
+    window.by_hand("edit = bpy.context.preferences.edit\nedit.use_enter_edit_mode, edit.object_align = True, 'VIEW'")
+    assert dial(window).run(script("chair"))["dims"] == pytest.approx([0.45, 0.5, 0.91], abs=0.01)
+    assert window.value("[edit.use_enter_edit_mode, edit.object_align]") == [True, "VIEW"]
+    window.by_hand("edit.use_enter_edit_mode, edit.object_align = False, 'WORLD'")
+
+
 def test_relative_paths_lead_to_the_workspace(wire, workspace):
     assert wire.run(script("bracket"))["nonmanifold"] == 0
     assert (workspace / "bracket.stl").stat().st_size > 1000

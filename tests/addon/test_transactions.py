@@ -218,7 +218,7 @@ bpy.context.scene.collection.objects.link(objects.new('New', None))
         ["Unused"],
     )
     many = wire.attempt("for n in range(100):\n    bpy.data.objects.new('Many', None)")["changes"]
-    assert (len(many["added"]["objects"]), many["unlisted"]) == (30, {"added": {"objects": 70}})
+    assert (len(many["added"]["objects"]), many["unlisted"]) == (50, {"added": {"objects": 50}})
 
 
 @pytest.mark.parametrize(

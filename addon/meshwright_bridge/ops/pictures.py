@@ -7,6 +7,7 @@ from ..api.operations import DrawPreview, Look
 from ..link.call import Reply
 from ..picture import cameras
 from ..picture.bounds import Bounds, bounds_of
+from ..picture.floor import floor_lines
 from .scene import find_object
 from .services import Job
 
@@ -19,8 +20,11 @@ def look(operation: Look, job: Job) -> Reply:
     subject, whole = painter.bounds()
     bounds = bounds_of(list(map(find_object, operation.objects))) if operation.objects else subject
     views = [cameras.named(angle, bounds, whole) for angle in angles]
-    pixels = b"".join(painter.paint(view, size, size, bounds) for view in views)
-    return Reply({"angles": angles, "size": size} | _measures(bounds), pixels)
+    pixels = b"".join(painter.paint(view, size, size) for view in views)
+    return Reply(
+        {"angles": angles, "size": size, "floors": [floor_lines(view, bounds) for view in views]} | _measures(bounds),
+        pixels,
+    )
 
 
 def preview(operation: DrawPreview, job: Job) -> Reply:
@@ -30,8 +34,8 @@ def preview(operation: DrawPreview, job: Job) -> Reply:
     bounds = bounds_of(objects) if objects else subject
     direction = (operation.azimuth, operation.elevation)
     view = cameras.orbiting(direction, bounds, whole, width / height, operation.zoom)
-    pixels = painter.paint(view, width, height, bounds, show_selection=operation.show_selection)
-    return Reply({"width": width, "height": height} | _measures(bounds), pixels)
+    pixels = painter.paint(view, width, height, show_selection=operation.show_selection)
+    return Reply({"floor": floor_lines(view, bounds)} | _measures(bounds), pixels)
 
 
 def _measures(bounds: Bounds) -> dict[str, object]:
@@ -40,6 +44,7 @@ def _measures(bounds: Bounds) -> dict[str, object]:
         return {"empty": True}
     return {
         "empty": False,
+        "measured_from": "vertices" if bounds.exact else "bounding boxes, which can overstate",
         "size_m": [float(f"{value * metres:.4g}") for value in bounds.high - bounds.low],
         "lowest_z_m": round(float(bounds.low[2]) * metres, 6),
     }

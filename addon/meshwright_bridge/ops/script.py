@@ -60,7 +60,9 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
             contextlib.chdir(call.workspace),
             contextlib.redirect_stdout(stdout),
             contextlib.redirect_stderr(stderr),
-            overriding_preferences("view", use_translate_new_dataname=False),  # Scripts name nodes in English.
+            # Scripts count on Blender's defaults: English node names, and new objects upright in Object Mode.
+            overriding_preferences("view", use_translate_new_dataname=False),
+            overriding_preferences("edit", object_align="WORLD", use_enter_edit_mode=False),
             Guard(call, job.edit).watching(),
         ):
             run_interruptibly(run, call.stop)

@@ -8,11 +8,12 @@ import numpy as np
 from mathutils import Euler, Matrix, Vector
 
 from ..api.errors import BridgeError
-from .bounds import Bounds
+from ..api.operations import DrawPreview
+from .bounds import Bounds, Points
 
 _TAN_HALF_VIEW = math.tan(math.radians(15))
-_MARGIN = 1.12
-_THREE_QUARTER = (35, 22)
+_MARGIN = 1.18
+_THREE_QUARTER = (DrawPreview.azimuth, DrawPreview.elevation)
 _FLAT_VIEWS = {
     "front": (0, 0),
     "right": (90, 0),
@@ -39,18 +40,23 @@ def named(angle: str, subject: Bounds, whole: Bounds) -> View:
         return _through_scene_camera()
     if angle not in _FLAT_VIEWS:
         return orbiting(_THREE_QUARTER, subject, whole, 1, 1)
-    rotation, corners = _seen_from(_FLAT_VIEWS[angle], subject)
-    half = max(float(np.abs(corners[:, :2]).max()), subject.radius * 0.01) * _MARGIN
+    rotation, points = _seen_from(_FLAT_VIEWS[angle], subject)
+    half = max(float(np.abs(points[:, :2]).max()), subject.radius * 0.01) * _MARGIN
     # What is in front of the subject is cut away, so that a wall does not hide it.
-    distance, far = float(corners[:, 2].max()) + subject.radius * 0.05, _reach(subject, whole) * 2
+    distance, far = float(points[:, 2].max()) + subject.radius * 0.05, _reach(subject, whole) * 2
     projection = Matrix(((1 / half, 0, 0, 0), (0, 1 / half, 0, 0), (0, 0, -2 / far, -1), (0, 0, 0, 1)))
-    return View(_pose(rotation, subject, distance), projection)
+    return View(_pose(rotation, Vector(subject.centre), distance), projection)
 
 
 def orbiting(direction: tuple[float, float], subject: Bounds, whole: Bounds, aspect: float, zoom: float) -> View:
-    rotation, corners = _seen_from(direction, subject)
-    spread = np.maximum(np.abs(corners[:, 0]) / aspect, np.abs(corners[:, 1]))
-    distance = max(float((corners[:, 2] + spread * _MARGIN / _TAN_HALF_VIEW).max()), subject.radius * 1.2) / zoom
+    """The framing is that of the three-quarter view, so that it holds still while the direction changes."""
+    rotation, points = _seen_from(_THREE_QUARTER, subject)
+    slopes = np.array([aspect, 1]) * _TAN_HALF_VIEW / _MARGIN
+    # On each axis, the picture's two edges are planes that just touch the subject. The camera is where they meet.
+    reach = points[:, 2:] * slopes
+    most, least = (points[:, :2] + reach).max(axis=0), (points[:, :2] - reach).min(axis=0)
+    target = Vector(subject.centre) + rotation @ Vector((*(most + least) / 2, 0))
+    distance = max(float(((most - least) / 2 / slopes).max()), subject.radius * 1.2) / zoom
     near = distance / 50
     far = min(distance * 4 + _reach(subject, whole), near * 1e5)
     scale, depth = 1 / _TAN_HALF_VIEW, near - far
@@ -62,7 +68,7 @@ def orbiting(direction: tuple[float, float], subject: Bounds, whole: Bounds, asp
             (0, 0, -1, 0),
         )
     )
-    return View(_pose(rotation, subject, distance), projection)
+    return View(_pose(_rotation(direction), target, distance), projection)
 
 
 def _through_scene_camera() -> View:
@@ -72,15 +78,19 @@ def _through_scene_camera() -> View:
     return View(camera.matrix_world.normalized(), camera.calc_matrix_camera(bpy.context.evaluated_depsgraph_get()))
 
 
-def _seen_from(direction: tuple[float, float], subject: Bounds) -> tuple[Matrix, np.ndarray]:
-    """The camera's rotation, and the subject's corners along its axes."""
+def _rotation(direction: tuple[float, float]) -> Matrix:
     azimuth, elevation = direction
-    rotation = Euler((math.radians(90 - elevation), 0, math.radians(azimuth))).to_matrix()
-    return rotation, (subject.corners - subject.centre) @ np.array(rotation)
+    return Euler((math.radians(90 - elevation), 0, math.radians(azimuth))).to_matrix()
 
 
-def _pose(rotation: Matrix, subject: Bounds, distance: float) -> Matrix:
-    return Matrix.Translation(Vector(subject.centre) + rotation @ Vector((0, 0, distance))) @ rotation.to_4x4()
+def _seen_from(direction: tuple[float, float], subject: Bounds) -> tuple[Matrix, Points]:
+    """The camera's rotation, and the subject's points along its axes."""
+    rotation = _rotation(direction)
+    return rotation, (subject.points - subject.centre) @ np.array(rotation)
+
+
+def _pose(rotation: Matrix, target: Vector, distance: float) -> Matrix:
+    return Matrix.Translation(target + rotation @ Vector((0, 0, distance))) @ rotation.to_4x4()
 
 
 def _reach(subject: Bounds, whole: Bounds) -> float:

@@ -28,6 +28,9 @@ def show_in_viewport(names: Iterable[str]) -> None:
         )
         if not chosen_by_user and not np.allclose(present, colour):
             material.diffuse_color[:3] = _last_shown[material.session_uid] = colour
+            if socket.node.type == "BSDF_PRINCIPLED":
+                material.roughness = socket.node.inputs["Roughness"].default_value
+                material.metallic = socket.node.inputs["Metallic"].default_value
 
 
 def flatten(material: Any) -> bool:

@@ -1,6 +1,5 @@
 """Draws a view off screen in solid shading, whatever the user's viewport shows and whether or not it can be seen."""
 
-import math
 from typing import Any
 
 import bpy
@@ -24,10 +23,11 @@ _SHADING = {
     "show_shadows": False,
     "show_backface_culling": False,
 }
-_HIDDEN_OVERLAYS = dict.fromkeys(
+_OUTLINE_ALONE = {"show_overlays": True, "show_outline_selected": True} | dict.fromkeys(
     (
-        *("show_annotation", "show_bones", "show_cursor", "show_extras", "show_face_orientation"),
-        *("show_motion_paths", "show_object_origins", "show_ortho_grid", "show_relationship_lines", "show_wireframes"),
+        *("show_annotation", "show_axis_x", "show_axis_y", "show_axis_z", "show_bones", "show_cursor", "show_extras"),
+        *("show_face_orientation", "show_floor", "show_motion_paths", "show_object_origins"),
+        *("show_relationship_lines", "show_wireframes"),
     ),
     False,
 )
@@ -45,30 +45,26 @@ class Painter:
             self._bounds = (self._watcher.revision, visible_bounds())
         return self._bounds[1]
 
-    def paint(self, view: View, width: int, height: int, subject: Bounds, *, show_selection: bool = False) -> bytes:
+    def paint(self, view: View, width: int, height: int, *, show_selection: bool = False) -> bytes:
         """Premultiplied RGBA, top row first."""
         with self._watcher.unseen():
             area = _borrowed_viewport() if graphics.available() is graphics.Graphics.OFFSCREEN else None
             if area is None:
                 pixels = render_view(view, width, height)
             else:
-                pixels = self._draw(area, view, (width, height), subject, show_selection)
+                pixels = self._draw(area, view, (width, height), show_selection)
         return bytes(pixels.reshape(height, -1)[::-1].tobytes())
 
-    def _draw(self, area: Any, view: View, size: tuple[int, int], subject: Bounds, show_selection: bool) -> Any:
+    def _draw(self, area: Any, view: View, size: tuple[int, int], show_selection: bool) -> Any:
         if self._canvas is None or (self._canvas.width, self._canvas.height) != size:
             if self._canvas:
                 self._canvas.free()
             self._canvas = None
             self._canvas = gpu.types.GPUOffScreen(*size)
         space, layer = area.spaces.active, bpy.context.view_layer
-        overlays = _HIDDEN_OVERLAYS | {
-            "show_overlays": view.is_perspective,
-            "show_floor": True,
-            "grid_scale": 10.0 ** math.floor(math.log10(subject.radius * 2)),
-            # With one object, or all of them, selected there is nothing to tell apart.
-            "show_outline_selected": show_selection and len(layer.objects.selected) < len(layer.objects),
-        }
+        # With nothing or everything selected, there is nothing to tell apart.
+        outlined = show_selection and 0 < len(layer.objects.selected) < len(layer.objects)
+        overlays = _OUTLINE_ALONE if outlined else {"show_overlays": False}
         with overriding(space.shading, **_SHADING), overriding(space.overlay, **overlays):
             self._canvas.draw_view3d(
                 bpy.context.scene,

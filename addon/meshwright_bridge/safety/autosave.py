@@ -18,11 +18,14 @@ class Autosave:
     def __init__(self, folder: Path, watcher: Watcher) -> None:
         self._folder, self._watcher = folder, watcher
         self._saved_revision = watcher.revision
+        self.problem = ""
         self._pending = False
         self._not_before = 0.0
 
     def note_edit(self) -> None:
         self._pending = self._pending or self._watcher.revision != self._saved_revision
+        if self.problem:
+            self._not_before = 0
         self.save_if_due()
 
     def save_if_due(self) -> None:
@@ -33,10 +36,10 @@ class Autosave:
             with self._watcher.own_work(), self._watcher.unseen():
                 snapshot.save(self._folder / checkpoints.new_name(), self._watcher.document)
         except BridgeError as error:
-            print(error, flush=True)
+            self.problem = str(error)
             self._not_before = time.monotonic() + 1
             return
         checkpoints.keep_newest(self._folder, 1)
-        self._pending, self._saved_revision = False, self._watcher.revision
+        self._pending, self._saved_revision, self.problem = False, self._watcher.revision, ""
         cost = time.monotonic() - started
         self._not_before = 0 if cost < _CHEAP_S else time.monotonic() + cost * _WORK_PER_SAVE

@@ -10,7 +10,7 @@ import numpy as np
 from ..api import Json
 from ..blender_context import data_collections
 
-MAX_LISTED = 30
+MAX_LISTED = 50
 
 Names = dict[str, list[str]]
 Inventory = dict[str, tuple[list[int], list[str]]]

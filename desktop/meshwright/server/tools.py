@@ -78,7 +78,8 @@ class Toolbox:
         reply, pixels = await (await self._link(operation)).call(operation, terms)
         if not pixels:
             return self._replies.success(reply)
-        sheet = await asyncio.to_thread(sheet_png, pixels, reply["result"]["size"], reply["result"]["angles"])
+        result = reply["result"]
+        sheet = await asyncio.to_thread(sheet_png, pixels, result.pop("size"), result["angles"], result.pop("floors"))
         return self._replies.success(reply, sheet)
 
     async def _link(self, operation: Operation) -> Link:

@@ -12,6 +12,7 @@ from meshwright_bridge.api.errors import Code
 from meshwright_bridge.api.files import unused_path
 from meshwright_bridge.api.operations import DrawPreview, Export
 from meshwright_bridge.api.permissions import Terms
+from meshwright_bridge.api.wire import Frame
 
 RESULT_NAMES = ("scene.blend", "scene.glb", "preview.png")
 
@@ -70,8 +71,8 @@ async def _write(link: Link, paths: list[Path]) -> Saved:
 
     async def picture(path: Path) -> None:
         try:
-            pixels = (await link.call(_PICTURE)).payload
-            await asyncio.to_thread(_write_picture, pixels, path)
+            frame = await link.call(_PICTURE)
+            await asyncio.to_thread(_write_picture, frame, path)
             saved.files.append(str(path))
         except (BlenderError, OSError) as error:
             problems.append(f"{path.name} could not be written: {error}")
@@ -87,13 +88,13 @@ async def _write(link: Link, paths: list[Path]) -> Saved:
     return saved
 
 
-def _write_picture(pixels: bytes, path: Path) -> None:
+def _write_picture(frame: Frame, path: Path) -> None:
     from meshwright.core.pictures import picture_png  # Pillow is not needed to open the window.
 
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as file:
         try:
-            file.write(picture_png(pixels, _PICTURE.width, _PICTURE.height))
+            file.write(picture_png(frame.payload, _PICTURE.width, _PICTURE.height, frame.message["result"]["floor"]))
             file.flush()
         except OSError:
             path.unlink()

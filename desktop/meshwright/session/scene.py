@@ -18,6 +18,7 @@ class PreviewFrame:
     """Premultiplied RGBA."""
     width: int
     height: int
+    floor: list[list[float]]
     size_m: list[float] | None
     """Of what is framed. None if the scene is empty."""
 
@@ -102,7 +103,8 @@ class SceneView:
         elif wanted := self._wanted:
             try:
                 reply, pixels = await self._connection.link.call(wanted)
-                self.frame = PreviewFrame(pixels, wanted.width, wanted.height, reply["result"].get("size_m"))
+                result = reply["result"]
+                self.frame = PreviewFrame(pixels, wanted.width, wanted.height, result["floor"], result.get("size_m"))
                 self.preview_problem = ""
             except UserError as error:
                 self.preview_problem = str(error)

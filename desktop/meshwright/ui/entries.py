@@ -18,6 +18,9 @@ from meshwright_bridge.api import Json
 _REDRAW_MS = 40
 _PICTURE_SIDE = 300
 _NAMES_SHOWN = 4
+_TEXT_STYLE = """<style>
+ul, ol { margin-left: -22px } li { margin-bottom: 3px } pre { white-space: pre-wrap } td, th { padding: 2px 8px }
+</style>"""
 
 
 class EntryView(QFrame):
@@ -51,8 +54,7 @@ class TextView(EntryView):
             self._soon.start()
 
     def _draw(self) -> None:
-        style = "<style>ul, ol { margin-left: -22px } pre { white-space: pre-wrap } td, th { padding: 2px 8px }</style>"
-        self._label.setText(style + _markdown().render(self._entry.text))
+        self._label.setText(_TEXT_STYLE + _markdown().render(self._entry.text))
 
 
 class StepView(EntryView):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPen,
     QResizeEvent,
     QShowEvent,
     QWheelEvent,
@@ -47,10 +48,11 @@ class Preview(QWidget):
         backdrop.setColorAt(1, QColor(now.stage_bottom))
         with QPainter(self) as painter:
             painter.fillRect(area, backdrop)
-            if not self.image.isNull():
+            if frame := self._scene.frame:
                 place = QRectF(QPointF(), self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
                 place.moveCenter(area.center())
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
+                _draw_floor(painter, frame.floor, place)
                 painter.drawImage(place, self.image)
             painter.setPen(QColor(now.text))
             margin = area.adjusted(14, 10, -14, -10)
@@ -108,3 +110,13 @@ class Preview(QWidget):
             return "Nothing here yet"
         unit, per_metre = ("m", 1) if max(frame.size_m) >= 0.3 else ("mm", 1000)
         return " × ".join(f"{float(f'{side * per_metre:.3g}'):g}" for side in frame.size_m) + f" {unit}"
+
+
+def _draw_floor(painter: QPainter, lines: list[list[float]], place: QRectF) -> None:
+    painter.save()
+    painter.translate(place.topLeft())
+    painter.scale(place.width(), place.height())
+    painter.setOpacity(0.14)
+    painter.setPen(QPen(QColor(colours().text), 0))
+    painter.drawLines([QLineF(*line) for line in lines])
+    painter.restore()
