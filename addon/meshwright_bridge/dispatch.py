@@ -17,7 +17,7 @@ from .link.call import Call, NeedsApproval, Outcome, Reply
 from .watcher import Watcher
 
 MAX_WAIT_FOR_USER_S = 20
-_TICK_BUDGET_S = 0.02
+_TICK_BUDGET_S, _LINGER_S = 0.05, 0.008
 _HANDS_ON_S, _MAX_WAIT_FOR_HANDS_S = 0.2, 2
 # Add-ons keep modal operators running all day, so only Blender's own tools count.
 _TOOL_FAMILIES = {
@@ -41,9 +41,9 @@ class Dispatcher:
         self._arrived.set()
 
     def wait_for_work(self, seconds: float) -> None:
+        self._arrived.clear()
         if not self._queue:
             self._arrived.wait(seconds)
-        self._arrived.clear()
 
     def run_ready(self) -> None:
         self._queue.extendleft(reversed(self._waiting))
@@ -55,6 +55,8 @@ class Dispatcher:
                 call.finish(call, call.stop.reason)
             elif call.effect is Effect.READ or not (obstacle := self._obstacle(call)):
                 self._run(call)
+                if call.effect.edits:
+                    self.wait_for_work(_LINGER_S)  # A burst of edits then costs one redraw, not one each.
             elif time.monotonic() - call.queued > MAX_WAIT_FOR_USER_S:
                 call.finish(call, BridgeError(f"Nothing was done, because {obstacle}. Try again after.", Code.BUSY))
             else:

@@ -88,6 +88,17 @@ def test_the_users_preferences_neither_break_a_script_nor_change(window, dial):
     window.by_hand("edit.use_enter_edit_mode, edit.object_align = False, 'WORLD'")
 
 
+def test_new_nodes_have_english_names_in_a_chinese_blender(window, dial):
+    window.by_hand(
+        "view = bpy.context.preferences.view\nview.language, view.use_translate_new_dataname = 'zh_HANS', True"
+    )
+    try:
+        assert dial(window).run(script("chair"))["tris"] == 836
+        assert window.value("view.use_translate_new_dataname") is True
+    finally:
+        window.by_hand("view.language = 'en_US'")
+
+
 def test_relative_paths_lead_to_the_workspace(wire, workspace):
     assert wire.run(script("bracket"))["nonmanifold"] == 0
     assert (workspace / "bracket.stl").stat().st_size > 1000

@@ -11,6 +11,7 @@ import bpy
 from ..api.errors import BridgeError
 from ..blender_context import evaluate, in_viewport
 from ..picture import colours
+from ..picture.bounds import has_instances
 from ..safety import pixels, snapshot, user_mode
 
 CHECKPOINT, ORDER, OUTCOME = "scene", "order.json", "outcome.json"
@@ -30,7 +31,7 @@ def _write_glb(path: Path) -> list[str]:
         use_visible=True,
         use_active_scene=True,
         export_apply=True,
-        export_gn_mesh=True,
+        export_gn_mesh=has_instances(),  # Its time grows with the square of the scene.
     )
     if root:
         bpy.data.objects.remove(root)

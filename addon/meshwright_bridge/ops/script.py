@@ -6,6 +6,7 @@ import itertools
 import json
 import math
 import traceback
+from contextlib import AbstractContextManager
 from typing import Any
 
 import bpy
@@ -61,7 +62,7 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
             contextlib.redirect_stdout(stdout),
             contextlib.redirect_stderr(stderr),
             # Scripts count on Blender's defaults: English node names, and new objects upright in Object Mode.
-            overriding_preferences("view", use_translate_new_dataname=False),
+            _english_names(),
             overriding_preferences("edit", object_align="WORLD", use_enter_edit_mode=False),
             Guard(call, job.edit).watching(),
         ):
@@ -73,6 +74,13 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
     if len(json.dumps(results[0])) > MAX_RESULT_BYTES:
         raise BridgeError(f"`result` may hold at most {MAX_RESULT_BYTES // 2**20} MB. Write it to a file instead.")
     return Reply(results[0])
+
+
+def _english_names() -> AbstractContextManager[None]:
+    """Only where it matters: touching this preference redraws all of Blender."""
+    if bpy.app.translations.locale.startswith("en"):
+        return contextlib.nullcontext()
+    return overriding_preferences("view", use_translate_new_dataname=False)
 
 
 class _ScriptFailed(Exception):

@@ -76,6 +76,11 @@ def visible_bounds() -> tuple[Bounds, Bounds]:
     return _bounds(list(compress(objects, kept)), boxes[kept], instances), whole
 
 
+def has_instances() -> bool:
+    objects = bpy.context.evaluated_depsgraph_get().objects
+    return any(item.is_instancer for item in objects)
+
+
 def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
     """From the vertices where that is cheap, since the box of a round or turned object is far too large."""
     if len(objects) > _MAX_EXACT_OBJECTS:
@@ -100,9 +105,7 @@ def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
 def _instances(owners: set[Any]) -> Points:
     graph = bpy.context.evaluated_depsgraph_get()
     placed = []
-    instancing = np.empty(len(graph.objects), bool)
-    graph.objects.foreach_get("is_instancer", instancing)
-    for instance in graph.object_instances if instancing.any() else ():
+    for instance in graph.object_instances if has_instances() else ():
         if instance.is_instance and instance.object.type in _GEOMETRY and instance.parent.original in owners:
             placed.append((instance.matrix_world.copy(), [corner[:] for corner in instance.object.bound_box]))
             if len(placed) == _MAX_INSTANCES:

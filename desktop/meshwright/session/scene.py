@@ -41,7 +41,7 @@ class _Refresher:
             while self._stale:
                 self._stale, started = False, time.monotonic()
                 await self._fetch()
-                await asyncio.sleep(min(time.monotonic() - started, 0.5) if self._stale else 0)
+                await asyncio.sleep(min(time.monotonic() - started, 2) if self._stale else 0)
         finally:
             self._running = False
 
