@@ -12,8 +12,8 @@ import bpy
 from .api import Json
 from .api.checkpoints import engine_folder
 from .api.instances import Instance, Kind
-from .dispatch import Dispatcher, print_failure
-from .link.call import Call
+from .dispatch import Dispatcher
+from .link.call import Call, print_failure
 from .link.listener import Listener
 from .link.router import Router, describe
 from .ops import perform
@@ -36,9 +36,11 @@ class Bridge:
         self._on_status = on_status
         self._watcher = Watcher(document)
         self._history = History(self._watcher)
-        self._autosave = Autosave(engine_folder(instance_id), self._watcher) if kind == "engine" else None
         self._router = Router(lambda call: self._dispatcher.submit(call), lambda: self.instance)
         self._listener = Listener(token, self._router)
+        self._autosave = None
+        if kind == "engine":
+            self._autosave = Autosave(engine_folder(instance_id), self._watcher, self._listener.hush)
         services = Services(self._watcher, self._history, self._listener.catch_up)
         self._dispatcher = Dispatcher(partial(perform, services), self._watcher, self._after_edit)
         self.status = (False, "")
@@ -63,8 +65,8 @@ class Bridge:
             self._publish()
             if self._autosave:
                 self._autosave.save_if_due()
-        except Exception:
-            print_failure()  # Blender drops a timer that raises, and the link would die with it.
+        except Exception as error:
+            print_failure(error)  # Blender drops a timer that raises, and the link would die with it.
 
     def wait_for_work(self, seconds: float) -> None:
         self._dispatcher.wait_for_work(seconds)

@@ -2,18 +2,15 @@
 
 import threading
 import time
-import traceback
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
 
 import bpy
 
 from .api.errors import BridgeError, Code
 from .api.operations import Effect
 from .blender_context import in_viewport
-from .link.call import Call, NeedsApproval, Outcome, Reply
+from .link.call import Call, NeedsApproval, Outcome, as_bridge_error
 from .watcher import Watcher
 
 MAX_WAIT_FOR_USER_S = 20
@@ -82,38 +79,15 @@ class Dispatcher:
         call.begin(call)
         call.extras.clear()
         try:
-            with self._watcher.own_work(), in_viewport():
-                outcome = _attempt(partial(self._perform, call))
-                if call.effect.edits and not isinstance(outcome, BridgeError):
-                    _attempt(partial(self._after_edit, call))
+            with call.hush.held(), self._watcher.own_work(), in_viewport():
+                outcome = self._perform(call)
         except NeedsApproval as blocked:
             call.ask(call, blocked.need)
-            return
-        if callable(outcome):
-            threading.Thread(target=_finish_elsewhere, args=(call, outcome), daemon=True).start()
+        except Exception as error:
+            call.finish(call, as_bridge_error(error))
         else:
-            assert outcome is not None
-            call.finish(call, outcome)
-
-
-def print_failure() -> None:
-    with suppress(OSError):  # The output may be a file on a full disk.
-        traceback.print_exc()
-
-
-def _finish_elsewhere(call: Call, rest: Callable[[], Reply]) -> None:
-    outcome = _attempt(rest)
-    assert isinstance(outcome, Reply | BridgeError)
-    call.finish(call, outcome)
-
-
-def _attempt(work: Callable[[], Outcome | None]) -> Outcome | BridgeError | None:
-    try:
-        return work()
-    except BridgeError as error:
-        return error
-    except OSError as error:
-        return BridgeError(f"{error.strerror}: {error.filename}" if error.filename else str(error))
-    except Exception as error:
-        print_failure()
-        return BridgeError(f"{type(error).__name__}: {str(error).strip()}")
+            try:
+                if call.effect.edits:
+                    self._after_edit(call)
+            finally:
+                call.finish(call, outcome)

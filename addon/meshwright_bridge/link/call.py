@@ -2,15 +2,19 @@
 
 import threading
 import time
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ..api import Json
 from ..api.errors import BridgeError, Code
 from ..api.files import home
 from ..api.operations import Effect, Operation
 from ..api.permissions import Grant, Need, Terms
+from .hush import Hush
 
 
 @dataclass(frozen=True)
@@ -19,8 +23,8 @@ class Reply:
     payload: bytes = b""
 
 
-Outcome = Reply | Callable[[], Reply]
-"""A function is the rest of the work, which needs no bpy and runs on a thread."""
+Outcome = Reply | Coroutine[Any, Any, Reply]
+"""A coroutine is the rest of the work, which needs no bpy and runs on the socket thread."""
 
 
 class Abort(BaseException):
@@ -58,7 +62,8 @@ class Call:
     operation: Operation
     terms: Terms
     effect: Effect
-    finish: Callable[["Call", Reply | BridgeError], None]
+    hush: Hush
+    finish: Callable[["Call", Outcome | BridgeError], None]
     ask: Callable[["Call", Need], None]
     begin: Callable[["Call"], None]
     """These three are safe from any thread."""
@@ -74,6 +79,20 @@ class Call:
 
     def may(self, need: Need) -> bool:
         return any(grant.covers(need) for grant in (*self.terms.grants, *self.approved))
+
+
+def as_bridge_error(error: Exception) -> BridgeError:
+    if isinstance(error, BridgeError):
+        return error
+    if isinstance(error, OSError):
+        return BridgeError(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+    print_failure(error)
+    return BridgeError(f"{type(error).__name__}: {str(error).strip()}")
+
+
+def print_failure(error: Exception) -> None:
+    with suppress(OSError):  # The output may be a file on a full disk.
+        traceback.print_exception(error)
 
 
 def cancelled() -> BridgeError:

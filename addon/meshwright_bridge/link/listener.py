@@ -11,6 +11,7 @@ from typing import Protocol, cast
 from ..api import Json
 from ..api.errors import BridgeError, Code
 from ..api.wire import MAX_FRAME_BYTES, FrameReader, encode
+from .hush import Hush
 
 MAX_CONNECTIONS = 128
 MAX_UNSENT_BYTES = 2 * MAX_FRAME_BYTES
@@ -30,6 +31,7 @@ class Listener:
         self.loop = asyncio.SelectorEventLoop()
         self._socket = socket.create_server(("127.0.0.1", 0))
         self.port: int = self._socket.getsockname()[1]
+        self.hush = Hush(self.soon)
         self._closing = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="meshwright-socket", daemon=True)
 
@@ -45,7 +47,8 @@ class Listener:
         """Returns once all that has arrived is read. A native call holds that thread still, and a Stop with it."""
         done = threading.Event()
         self.soon(lambda: self.loop.call_soon(self.loop.call_soon, done.set))
-        done.wait(1)
+        with self.hush.held(still=False):
+            done.wait(1)
 
     def close(self) -> None:
         self.soon(self._closing.set)

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 
@@ -13,7 +13,7 @@ from ..api.instances import Instance
 from ..api.operations import OPERATIONS, ExecuteCode, ExecuteStrictly, Operation
 from ..api.permissions import Grant, Need, Permission, Terms
 from ..api.schema import parse
-from .call import Call, Reply, cancelled
+from .call import Call, Outcome, Reply, as_bridge_error, cancelled
 from .listener import Peer, error_reply
 
 MAX_CALLS_A_CONNECTION = 256
@@ -28,6 +28,7 @@ class _Pending:
     timer: asyncio.TimerHandle | None = None
     question: int | None = None
     running: bool = False
+    rest: asyncio.Task[None] | None = None
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ class Router:
             operation,
             parse(Terms, message.get("terms", {})),
             operation.effect(),
+            peer.listener.hush,
             finish=lambda call, outcome: soon(partial(self._finish, call, outcome)),
             ask=lambda call, need: soon(partial(self._ask_for_call, call, need)),
             begin=lambda call: soon(partial(self._begin, call)),
@@ -137,7 +139,16 @@ class Router:
         if pending.question is not None and (question := self._questions.pop(pending.question, None)):
             question.approver.send({"event": "withdrawn", "question": pending.question})
 
-    def _finish(self, call: Call, outcome: Reply | BridgeError) -> None:
+    async def _finish_later(self, call: Call, rest: Awaitable[Reply]) -> None:
+        try:
+            self._finish(call, await rest)
+        except Exception as error:
+            self._finish(call, as_bridge_error(error))
+
+    def _finish(self, call: Call, outcome: Outcome | BridgeError) -> None:
+        if not isinstance(outcome, Reply | BridgeError):
+            self._calls[call].rest = asyncio.create_task(self._finish_later(call, outcome))
+            return
         pending = self._calls.pop(call)
         self._settle(pending)
         _reply(pending.peer, pending.id, outcome, call.extras)

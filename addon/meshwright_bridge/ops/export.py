@@ -1,10 +1,10 @@
 """Exports. A throwaway Blender writes them from a copy, so the user's scene is neither changed nor held up."""
 
+import asyncio
 import json
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import bpy
@@ -13,12 +13,12 @@ from ..api.errors import BridgeError, Code
 from ..api.operations import Export
 from ..api.processes import NO_CONSOLE, child_environment
 from ..blender_context import own_command
-from ..link.call import Reply, StopSignal
+from ..link.call import Outcome, Reply, StopSignal
 from .export_worker import CHECKPOINT, EXPORTERS, ORDER, OUTCOME
 from .services import Job
 
 
-def export(operation: Export, job: Job) -> Callable[[], Reply]:
+def export(operation: Export, job: Job) -> Outcome:
     paths = [job.call.workspace / path for path in operation.paths]
     for path in paths:
         if path.suffix.lower() not in EXPORTERS:
@@ -33,10 +33,10 @@ def export(operation: Export, job: Job) -> Callable[[], Reply]:
         shutil.rmtree(folder)
         raise
     command = [*own_command(), "worker", "--file", str(folder)]
-    return lambda: _run_worker(command, folder, job.call.stop)
+    return _run_worker(command, folder, job.call.stop)
 
 
-def _run_worker(command: list[str], folder: Path, stop: StopSignal) -> Reply:
+async def _run_worker(command: list[str], folder: Path, stop: StopSignal) -> Reply:
     try:
         with (
             (folder / "log").open("wb") as log,
@@ -49,9 +49,11 @@ def _run_worker(command: list[str], folder: Path, stop: StopSignal) -> Reply:
                 creationflags=NO_CONSOLE,
             ) as worker,
         ):
-            stop.on_stop = worker.kill
-            stop.check()
-            worker.wait()
+            try:
+                while worker.poll() is None and not stop.reason:
+                    await asyncio.sleep(0.01)  # This loop cannot watch a process on Windows.
+            finally:
+                worker.kill()
         stop.check()
         if not (folder / OUTCOME).exists():
             last_words = (folder / "log").read_text("utf-8", errors="replace").strip()[-500:]

@@ -65,6 +65,7 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
             _english_names(),
             overriding_preferences("edit", object_align="WORLD", use_enter_edit_mode=False),
             Guard(call, job.edit).watching(),
+            call.hush.held(still=False),  # Or it could not be stopped.
         ):
             run_interruptibly(run, call.stop)
     except _ScriptFailed as failed:

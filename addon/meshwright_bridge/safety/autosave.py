@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..api import checkpoints
 from ..api.errors import BridgeError
+from ..link.hush import Hush
 from ..watcher import Watcher
 from . import snapshot
 
@@ -15,8 +16,8 @@ _WORK_PER_SAVE = 4
 class Autosave:
     """Saves before an edit is answered. A scene that is slow to save gets at most a fifth of the time instead."""
 
-    def __init__(self, folder: Path, watcher: Watcher) -> None:
-        self._folder, self._watcher = folder, watcher
+    def __init__(self, folder: Path, watcher: Watcher, hush: Hush) -> None:
+        self._folder, self._watcher, self._hush = folder, watcher, hush
         self._saved_revision = watcher.revision
         self.problem = ""
         self._pending = False
@@ -33,7 +34,7 @@ class Autosave:
         if not self._pending or started < self._not_before:
             return
         try:
-            with self._watcher.own_work(), self._watcher.unseen():
+            with self._hush.held(), self._watcher.own_work(), self._watcher.unseen():
                 snapshot.save(self._folder / checkpoints.new_name(), self._watcher.document)
         except BridgeError as error:
             self.problem = str(error)

@@ -155,7 +155,8 @@ class _WatchedOperator:
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         if guard := current.guard:
-            return guard.run_operator(self._name, self._operator, arguments, keywords)
+            with guard.call.hush.held():
+                return guard.run_operator(self._name, self._operator, arguments, keywords)
         return self._operator(*arguments, **keywords)
 
 

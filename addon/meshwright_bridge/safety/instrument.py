@@ -14,7 +14,7 @@ MUTATES = {
     *("from_string", "insert", "keyframe_delete", "keyframe_insert", "link", "move", "new", "new_socket"),
     *("orphans_purge", "pack", "pop", "reload", "remove", "scale", "transform", "unlink", "user_clear", "write"),
 }
-WATCHED = READS_FILES | WRITES_FILES | MUTATES | {"draw_handler_add"}
+WATCHED = READS_FILES | WRITES_FILES | MUTATES | {"draw_handler_add", "evaluated_depsgraph_get"}
 
 
 def compile_watched(source: str | bytes, filename: str, mode: str = "exec") -> CodeType:

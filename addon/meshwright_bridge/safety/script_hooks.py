@@ -77,6 +77,9 @@ def _member(owner: Any, name: str) -> Any:
             _settle_path(guard, owner, name, given, keywords)
             if name in instrument.MUTATES:
                 _note_write(guard, owner, name)
+            elif name == "evaluated_depsgraph_get":
+                with guard.call.hush.held():
+                    return member()
         return member(*given, **keywords)
 
     return watched
