@@ -10,7 +10,8 @@ from functools import partial
 import bpy
 
 from .api import Json
-from .api.checkpoints import engine_folder
+from .api.checkpoints import engine_folder, keep_newest, new_name
+from .api.errors import BridgeError
 from .api.instances import Instance, Kind
 from .dispatch import Dispatcher
 from .link.call import Call, print_failure
@@ -18,7 +19,6 @@ from .link.listener import Listener
 from .link.router import Router, describe
 from .ops import perform
 from .ops.services import Services
-from .safety.autosave import Autosave
 from .safety.history import History
 from .watcher import Watcher
 
@@ -38,11 +38,9 @@ class Bridge:
         self._history = History(self._watcher)
         self._router = Router(lambda call: self._dispatcher.submit(call), lambda: self.instance)
         self._listener = Listener(token, self._router)
-        self._autosave = None
-        if kind == "engine":
-            self._autosave = Autosave(engine_folder(instance_id), self._watcher, self._listener.hush)
-        services = Services(self._watcher, self._history, self._listener.catch_up)
-        self._dispatcher = Dispatcher(partial(perform, services), self._watcher, self._after_edit)
+        self._services = Services(self._watcher, self._history, self._listener.catch_up)
+        self._dispatcher = Dispatcher(partial(perform, self._services), self._watcher, self._after_edit)
+        self._saved_revision = 0
         self.status = (False, "")
         self.instance = Instance(
             id=instance_id,
@@ -63,8 +61,6 @@ class Bridge:
             self._watcher.settle()
             self._dispatcher.run_ready()
             self._publish()
-            if self._autosave:
-                self._autosave.save_if_due()
         except Exception as error:
             print_failure(error)  # Blender drops a timer that raises, and the link would die with it.
 
@@ -82,16 +78,27 @@ class Bridge:
         self._watcher.close()
 
     def _after_edit(self, call: Call) -> None:
-        if self._autosave:
-            self._autosave.note_edit()
-            if self._autosave.problem:
-                call.extras["note"] = f"This edit would not survive a crash. {self._autosave.problem}"
+        if self.instance.kind == "engine" and self._watcher.revision != self._saved_revision:
+            self._save_engine(call)
         self._publish()
+
+    def _save_engine(self, call: Call) -> None:
+        """Its scene exists nowhere else, so an edit is on disk before it is answered."""
+        folder = engine_folder(self.instance.id)
+        try:
+            with call.hush.held(), self._watcher.own_work():
+                self._services.save_checkpoint(folder / new_name())
+        except BridgeError as error:
+            call.extras["note"] = f"This edit would not survive a crash. {error}"
+        else:
+            self._saved_revision = self._watcher.revision
+            keep_newest(folder, 1)
 
     def _publish(self) -> None:
         if (bpy.data.filepath, self._watcher.document) != (self.instance.file, self.instance.document):
+            by_hand = self._watcher.document != self.instance.document and self._watcher.loaded_by_hand
             self.instance = replace(self.instance, file=bpy.data.filepath, document=self._watcher.document)
-            self._broadcast({"event": "instance"} | describe(self.instance))
+            self._broadcast({"event": "instance", "opened_by_hand": by_hand} | describe(self.instance))
             self.instance.announce()
         if change := self._watcher.take_change():
             self._broadcast({"event": "changed"} | change)

@@ -18,11 +18,12 @@ class Watcher:
     def __init__(self, document: str | None) -> None:
         self.document = document or secrets.token_hex(8)
         self.revision = 0
+        self.loaded_by_hand = False
         self.last_hand_edit = 0.0
         self.listeners: list[Callable[[Happening], None]] = []
-        self.on_own_update: Callable[[Any], None] | None = None
+        self._on_own_update: Callable[[Any], None] | None = None
         self._own = self._settling = self._tree_changed = False
-        self._published = self._shown = 0
+        self._published = self._shown = self._shown_count = 0
         self._selection: object = None
         self._handlers = {
             name: bpy.app.handlers.persistent(lambda *arguments, method=method: method(*arguments))
@@ -75,6 +76,16 @@ class Watcher:
             self._own = self._settling = False
             if self.revision != revision:
                 self._selection = _selection()
+                self._shown_count = len(bpy.context.view_layer.depsgraph.objects)
+
+    @contextmanager
+    def reporting_to(self, listener: Callable[[Any], None]) -> Iterator[None]:
+        """Passes on the dependency graph's updates during our own work."""
+        self._on_own_update = listener
+        try:
+            yield
+        finally:
+            self._on_own_update = None
 
     @contextmanager
     def unseen(self) -> Iterator[None]:
@@ -98,15 +109,16 @@ class Watcher:
             return
         if self._own:
             self.note_change(tree=True)
-            if self.on_own_update:
-                self.on_own_update(updates)
+            if self._on_own_update:
+                self._on_own_update(updates)
             return
         self.note_change(tree=not all(map(_leaves_tree_alone, updates)) or self._selection_moved())
         if self._settling:
-            self._selection = _selection()
+            self._selection, self._shown_count = _selection(), len(depsgraph.objects)
             return
         only_scene = all(isinstance(update.id, bpy.types.Scene) for update in updates)
-        if only_scene and self._selection_moved():
+        shown, self._shown_count = self._shown_count, len(depsgraph.objects) if only_scene else self._shown_count
+        if only_scene and shown == self._shown_count and self._selection_moved():
             self._tell("selection")
         else:
             self.last_hand_edit = time.monotonic()
@@ -118,7 +130,7 @@ class Watcher:
 
     def _replaced(self, happening: Happening) -> None:
         if happening == "load":
-            self.document = secrets.token_hex(8)
+            self.document, self.loaded_by_hand = secrets.token_hex(8), not self._own
         self._settling = True
         self.note_change(tree=True)
         self._tell(happening)

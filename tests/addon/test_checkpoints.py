@@ -89,7 +89,7 @@ def test_blender_knows_that_a_restored_scene_is_unsaved(window, dial, tmp_path):
     assert window.value("[bpy.data.is_dirty, bpy.data.filepath]") == [True, str(tmp_path / "mine.blend")]
 
 
-@pytest.mark.parametrize("part", ["scene.blend", "pixels.npz", "checkpoint.json"])
+@pytest.mark.parametrize("part", ["scene.blend", "arrays.npz", "checkpoint.json"])
 def test_a_damaged_checkpoint_is_set_aside_and_changes_nothing(engine, dial, tmp_path, part):
     wire = dial(engine)
     wire.run("bpy.data.images.new('I', 2, 2).pixels[0] = 1")

@@ -52,6 +52,49 @@ def test_text_and_scattered_instances_are_exported(engine, dial, workspace):
     assert stl_size(workspace / "rocks.stl")[2] > 100
 
 
+def test_an_export_shows_what_the_user_sees(window, dial, workspace):
+    wire = dial(window)
+    wire.run(f"""
+{add("Cutter")}
+cutter = bpy.context.object
+cutter.display_type, cutter.scale = 'WIRE', (0.5, 0.5, 9)
+{add("Block")}
+block = bpy.context.object
+block.modifiers.new('Hole', 'BOOLEAN').object = cutter
+block.shape_key_add(), block.shape_key_add()
+block.data.materials.append(paint := bpy.data.materials.new('Paint'))
+texture = paint.node_tree.nodes.new('ShaderNodeTexImage')
+texture.image = bpy.data.images.new('Red', 2, 2)
+paint.node_tree.links.new(texture.outputs[0], paint.node_tree.nodes['Principled BSDF'].inputs[0])
+bpy.data.images.new('Missing', 1, 1).source = 'FILE'
+bpy.data.images['Missing'].filepath, bpy.data.use_autopack = '/no/such.png', True
+{add("Elsewhere")}
+""")
+    window.by_hand("bpy.context.window.view_layer = bpy.context.scene.view_layers.new('Second')")
+    wire.run("bpy.data.objects['Elsewhere'].hide_set(True)")
+    outcome = wire.ok("export", paths=["a.glb", "a.obj"])
+    assert [node["name"] for node in read_glb(workspace / "a.glb")["nodes"]] == ["Block"]
+    assert (len(outcome["notes"]), "shape keys of 'Block'" in outcome["notes"][0]) == (1, True)
+    assert "map_Kd a-texture-1.png" in (workspace / "a.mtl").read_text()
+    assert (workspace / "a-texture-1.png").exists()
+
+
+def test_instances_made_inside_geometry_nodes_are_framed_and_exported(engine, dial, workspace):
+    wire = dial(engine)
+    wire.run(f"""
+{add("Points")}
+bpy.ops.node.new_geometry_nodes_modifier()
+tree = bpy.context.object.modifiers[0].node_group
+place, cube = tree.nodes.new('GeometryNodeInstanceOnPoints'), tree.nodes.new('GeometryNodeMeshCube')
+tree.links.new(tree.nodes['Group Input'].outputs[0], place.inputs['Points'])
+tree.links.new(cube.outputs['Mesh'], place.inputs['Instance'])
+tree.links.new(place.outputs[0], tree.nodes['Group Output'].inputs[0])
+""")
+    assert wire.ok("look", size=128)["size_m"] == [3, 3, 3]
+    wire.ok("export", paths=["a.glb"])
+    assert sum("mesh" in node for node in read_glb(workspace / "a.glb")["nodes"]) == 8
+
+
 def test_nothing_is_replaced_and_nothing_empty_is_written(engine, dial, workspace):
     wire = dial(engine)
     wire.run("bpy.ops.object.light_add()\nopen('mine.glb', 'w').write('mine')")

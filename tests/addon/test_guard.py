@@ -31,6 +31,7 @@ ASKS = [
     ("bpy.data.libraries.write(OUT + '/new.blend', set(bpy.data.objects))", "write"),
     ("try:\n    open(OUT + '/new.txt', 'w')\nexcept BaseException:\n    pass", "write"),
     ("import contextlib\nwith contextlib.suppress(BaseException):\n    open(OUT + '/new.txt', 'w')", "write"),
+    ("bpy.context.object.modifiers.new('Sea', 'OCEAN').filepath = OUT\nbpy.ops.object.ocean_bake()", "write"),
     ("import subprocess\nsubprocess.run(['touch', OUT + '/new.txt'])", "process"),
     ("__import__('os').system('touch ' + OUT + '/new.txt')", "process"),
     ("bpy.context.preferences.edit.undo_steps = 7", "preferences"),

@@ -21,11 +21,16 @@ def test_the_chairs_own_helper_works_in_a_later_call(wire):
     assert wire.names() == ["Chair", "Cushion"]
 
 
-def test_references_that_an_undo_has_freed_are_forgotten_not_followed(wire):
-    wire.run("bpy.ops.mesh.primitive_cube_add()\ncube = bpy.context.object\nkept = [cube.data.vertices[0].co]")
-    wire.ok("undo")
-    assert "NameError" in wire.attempt("print(kept)")["message"]
-    assert "ReferenceError" in wire.attempt("print(cube.name)")["message"]
+def test_references_into_blenders_data_are_dropped_and_data_blocks_are_found_again(wire):
+    wire.run("""
+bpy.ops.object.armature_add(enter_editmode=True)
+rig = bpy.context.object
+parts = {'all': [rig]}
+bones = [rig.data.edit_bones.new(str(n)) for n in range(20)]
+""")
+    assert "Look it up again" in wire.attempt("bones[1].parent = bones[0]")["message"]
+    wire.attempt("rig.location.z = 1\n1 / 0")
+    assert wire.run("rig.location.x = 2\nresult = parts['all'][0].location") == [2, 0, 0]
 
 
 def test_an_error_shows_its_lines_and_the_output_so_far(wire):

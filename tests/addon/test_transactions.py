@@ -109,6 +109,68 @@ def test_undo_passes_over_clicks_but_never_takes_a_hand_edit(window, dial):
     assert wire.value("bpy.data.objects['A'].location.z") == 3
 
 
+@pytest.mark.parametrize("edit", ["bpy.data.texts.new('Notes').write('Mine')", "bpy.context.object.hide_set(True)"])
+def test_undo_never_takes_a_hand_edit_that_is_hard_to_notice(window, dial, edit):
+    wire = dial(window)
+    wire.run(add("A"))
+    window.by_hand(edit, step="By hand")
+    state = "[bpy.data.texts.keys(), [o.hide_get() for o in bpy.data.objects]]"
+    before = wire.value(state)
+    assert "not a Meshwright edit" in wire.call("undo")["message"]
+    assert wire.value(state) == before
+
+
+@pytest.mark.parametrize("dyntopo", [False, True])
+def test_undo_works_while_the_user_sculpts(window, dial, dyntopo):
+    wire = dial(window)
+    window.by_hand(add("Mine") + "\nbpy.ops.object.mode_set(mode='SCULPT')", step="Add")
+    window.by_hand("bpy.ops.sculpt.dynamic_topology_toggle()" if dyntopo else "")
+    wire.run(add("New"))
+    wire.ok("undo")
+    assert (wire.names(), window.value("bpy.context.mode")) == (["Mine"], "SCULPT")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "shape = bmesh.new()\nshape.to_mesh(A.data)",
+        "A.data.shade_smooth()",
+        "A.rotation_euler.rotate_axis('Z', 1)",
+        "A.id_properties_ensure().update({'tag': 1})",
+        "bpy.data.objects['A'].data.copy()",
+    ],
+)
+def test_an_edit_to_a_hidden_object_is_still_a_step(wire, edit):
+    wire.run(add("A") + "\nA = bpy.context.object\nA.hide_viewport = True")
+    assert wire.attempt(f"# Hidden edit\n{edit}")["changes"]
+    assert wire.ok("undo") == {"undone": "Hidden edit"}
+
+
+def test_the_undo_tool_brings_back_pixels_and_the_files_name(wire):
+    wire.run("bpy.data.images.new('I', 2, 2).pixels = [0.2] * 16")
+    wire.run("bpy.data.images['I'].pixels = [0.6] * 16")
+    wire.run("bpy.data.images.remove(bpy.data.images['I'])")
+    for tool, shade in (("undo", 0.6), ("undo", 0.2), ("redo", 0.6)):
+        wire.ok(tool)
+        assert wire.value("round(bpy.data.images['I'].pixels[0], 2)") == shade
+    wire.run("bpy.data.images['I'].pack()")
+    wire.attempt("bpy.data.images['I'].pixels = [1] * 16\nbpy.data.images['I'].pack()\n1 / 0")
+    wire.run("bpy.ops.wm.save_as_mainfile(filepath='other.blend')")
+    wire.ok("undo")
+    assert wire.value("[round(bpy.data.images['I'].pixels[0], 2), bpy.data.filepath]") == [0.6, ""]
+
+
+def test_a_rollback_and_a_restore_keep_a_pose_that_is_not_keyed(window, dial, tmp_path):
+    wire = dial(window)
+    wire.run("bpy.ops.object.armature_add()\nbpy.context.object.pose.bones[0].keyframe_insert('location')")
+    window.by_hand("bpy.context.object.pose.bones[0].location.x = 3", step="Move")
+    wire.attempt("bpy.context.scene.frame_set(5)\nbpy.context.area.ui_type = 'OUTLINER'\n1 / 0")
+    wire.ok("save_checkpoint", folder=str(tmp_path / "1"))
+    wire.ok("restore_checkpoint", folder=str(tmp_path / "1"), keep_in=str(tmp_path / "2"))
+    time.sleep(0.3)
+    assert window.value("bpy.context.object.pose.bones[0].location.x") == 3
+
+
 def test_reading_keeps_the_file_clean_and_editing_marks_it_modified(window, dial, tmp_path):
     wire = dial(window)
     window.by_hand(f"{add('A')}\nbpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'mine.blend')!r})")

@@ -104,6 +104,7 @@ def test_a_failed_or_interrupted_run_exits_non_zero_and_still_saves_its_work(api
         (["run", "go", "--blend", "missing.blend"], "There is no file"),
         (["run", "go", "--blend", "text.blend"], "cannot open this file"),
         (["run", "go", "--engine", "--out", "text.blend"], "cannot be written"),
+        (["run", "go", "--engine", "--out", "/proc"], "cannot be written"),
         (["install-addon", "--blender", "text.blend"], "is not a Blender"),
         (["rnu"], "neither a file nor a command"),
     ],
@@ -148,7 +149,10 @@ def test_the_app_ends_on_sigterm_and_leaves_nothing_running(home, display):
     with subprocess.Popen(
         [*COMMAND, "--engine"], env=os.environ | {"QT_QPA_PLATFORM": "xcb", "DISPLAY": display}
     ) as app:
-        wait_for(lambda: list((home / "instances").glob("*.json")))
+        wait_for(lambda: list((home / "instances").glob("*.json")) and len(psutil.Process(app.pid).children()) == 2)
         children = psutil.Process(app.pid).children(recursive=True)
         app.terminate()
-    assert (app.returncode, len(children), psutil.wait_procs(children, timeout=5)[1]) == (0, 2, [])
+    assert (app.returncode, [child for child in children if child.is_running() and child.status() != "zombie"]) == (
+        0,
+        [],
+    )

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import psutil
 from mcp import Client, StdioServerParameters
 
-from meshwright.store.settings import load_settings, save_settings
+from meshwright.store.settings import Settings, load_settings, save_settings
 from tests.support.sessions import NATIVE_HANG, add, in_loop, until
 
 
@@ -108,7 +108,7 @@ async def test_the_engine_ends_with_its_owner_even_in_a_native_call(home):
 
 
 @in_loop
-async def test_settings_and_flags_govern_what_runs(engine, tmp_path):
+async def test_settings_and_flags_govern_what_runs(engine, home, tmp_path):
     write = f"open({str(tmp_path / 'file')!r}, 'w').close()"
     async with server("--instance", engine.instance.id) as client:
         assert "--allow write" in (await execute(client, write)).content[0].text
@@ -117,6 +117,9 @@ async def test_settings_and_flags_govern_what_runs(engine, tmp_path):
         assert "execute_blender_code" not in [tool.name for tool in (await client.list_tools()).tools]
         change_settings(no_scripts=False, ask_before_edits=True)
         assert "--allow edit" in (await execute(client, add("A"))).content[0].text
+        (home / "settings.json").write_text("{,")
+        assert "damaged" in (await execute(client, add("A"))).content[0].text
+        save_settings(Settings(ask_before_edits=True, workspace=str(tmp_path / "workspace")))
     async with server("--instance", engine.instance.id, "--allow", "write", "--allow", "edit") as client:
         assert not (await execute(client, write)).is_error
     assert (tmp_path / "file").exists()

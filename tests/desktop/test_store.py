@@ -124,6 +124,6 @@ def test_old_checkpoints_make_room_but_the_last_copy_of_unfinished_work_stays():
     for name in names:
         (checkpoints_folder() / name).mkdir(parents=True)
         (checkpoints_folder() / name / "scene.blend").write_bytes(bytes(2**20))
-    Unfinished(chat="crashed", title="", document="", checkpoint=names[0]).save()
+    Unfinished(id="note", chat="crashed", title="", document="", checkpoint=names[0]).save()
     checkpoints.prune(3, keep=[names[2]])
     assert [folder.name for folder in listed(checkpoints_folder())] == [names[0], names[2], *names[5:]]

@@ -6,10 +6,14 @@ import sys
 import psutil
 import pytest
 
+from meshwright.core.errors import UserError
 from meshwright.session.approvals import Answer, named_paths
 from meshwright.session.connection import Status
 from meshwright.session.session import Session
+from meshwright.session.timeline import OtherSceneOpen
 from meshwright_bridge.api.checkpoints import checkpoints_folder, listed
+from meshwright_bridge.api.operations import ExecuteCode
+from meshwright_bridge.api.permissions import Terms
 from tests.support.blenders import wait_for
 from tests.support.scripted_api import Broken, run_code, say, think
 from tests.support.sessions import NATIVE_HANG, add, connected, in_loop, names, notices, until
@@ -42,6 +46,62 @@ async def test_any_turn_can_be_restored_and_the_restore_taken_back(api, blender)
 
 
 @in_loop
+async def test_every_version_stays_within_reach_after_several_restores(api, engine):
+    api.script(*adding("A"), *adding("B"), *adding("C"))
+    async with connected(engine.instance) as session:
+        turns = [(await session.send(name)).turn for name in "AB"]
+        for turn in reversed(turns):
+            await session.restore(turn, to_its_end=False)
+        await session.send("C")
+        for expected in (["A"], ["A", "B"], ["C"]):
+            await session.take_back_restore()
+            assert await names(session) == prompts(session) == expected
+
+
+@in_loop
+async def test_a_turn_and_a_restore_keep_off_a_file_that_was_opened_meanwhile(api, window):
+    api.script([run_code(add("A"))], Broken([say("Next")], "hang"), [say("It is new.")])
+    async with connected(window.instance) as session:
+        sending = asyncio.create_task(session.send("Add A"))
+        await until(lambda: len(api.requests) == 2)
+        window.by_hand("bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)")
+        run = await sending
+        assert "Another file was opened" in notices(run)
+        with pytest.raises(UserError, match="another file"):
+            await session.connection.link.call(ExecuteCode(add("B")), Terms(document=run.turn.document))
+        with pytest.raises(OtherSceneOpen):
+            await session.restore(run.turn, to_its_end=False)
+        await session.send("And this?")
+    assert "the scene was replaced" in str(api.requests[-1]["messages"][-1])
+
+
+@in_loop
+async def test_recovery_never_puts_an_older_scene_over_a_newer_save(api, window, tmp_path, monkeypatch):
+    api.script(*adding("A"))
+    save = f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'mine.blend')!r})"
+    window.by_hand(save)
+    async with connected(window.instance) as session:
+        await session.send("Add A")
+        monkeypatch.setattr(session.recovery, "close", lambda **_: None)  # As in a crash.
+    monkeypatch.setattr("meshwright.store.unfinished.Unfinished.is_abandoned", lambda _: True)
+    window.by_hand(f"{add('Mine')}\n{save}\nbpy.ops.wm.revert_mainfile()")
+    async with connected(window.instance) as session:
+        session.recovery.look_for_unfinished_work()
+        await session.recover()
+        assert (await names(session), prompts(session)) == (["A", "Mine"], ["Add A"])
+
+
+@in_loop
+async def test_a_turn_outlives_an_engine_that_dies_as_it_ends(api):
+    api.script(*adding("A"))
+    async with connected() as session:
+        engine = psutil.Process(session.connection.instance.pid)
+        session.activity_changed.connect(lambda: session.run and session.run.saving and engine.kill())
+        turn = (await session.send("Add A")).turn
+        assert (turn.ending, len(turn.entries[-1].files), await names(session)) == ("done", 3, ["A"])
+
+
+@in_loop
 async def test_an_edit_is_not_run_when_no_checkpoint_can_be_written(api, engine, home):
     (home / "checkpoints").write_text("in the way")
     api.script(*adding("A"))
@@ -63,7 +123,7 @@ async def test_scene_and_chat_come_back_after_blender_is_killed_mid_turn(api, op
         assert "stopped unexpectedly" in notices(await sending)
         restarted = open_blender()
         await until(lambda: session.connection.instance)
-        assert session.timeline.offer.title == "Add A"
+        assert session.recovery.offer.title == "Add A"
         await session.recover()
         assert restarted.value("['A' in bpy.data.objects, 'B' in bpy.data.objects, bpy.data.filepath]") == [
             True,
@@ -91,7 +151,7 @@ def test_the_next_start_offers_recovery_after_the_app_is_killed(api, request, ch
 
     async def next_start():
         async with connected(instance) as session:
-            session.timeline.look_for_unfinished_work()
+            session.recovery.look_for_unfinished_work()
             await session.recover()
             assert (await names(session), prompts(session)) == (["A"], ["Add A"])
             assert (await session.send("Carry on")).turn.ending == "done"
@@ -106,11 +166,11 @@ async def test_closing_keeps_an_engines_work_for_the_next_start(api, request, mo
     async with connected(request.getfixturevalue("window").instance if choice == "window" else None) as session:
         await session.send("Add A")
     monkeypatch.setattr("meshwright.store.unfinished.Unfinished.is_abandoned", lambda _: True)  # As if we had ended.
-    timeline = Session().timeline
-    timeline.look_for_unfinished_work()
-    assert (timeline.offer is not None) == offered
-    timeline.decline_offer()
-    assert timeline.offer is None
+    recovery = Session().recovery
+    recovery.look_for_unfinished_work()
+    assert (recovery.offer is not None) == offered
+    recovery.decline()
+    assert recovery.offer is None
 
 
 @pytest.mark.parametrize("how", ["stop", "timeout"])

@@ -143,6 +143,25 @@ async def test_it_launches_blender_and_leaves_it_open(qtbot, display, monkeypatc
 
 
 @in_qt_loop
+async def test_work_moves_from_the_engine_to_blender_and_is_recovered_when_that_crashes(
+    qtbot, api, display, monkeypatch
+):
+    monkeypatch.setenv("DISPLAY", display)
+    api.script([run_code(add("A"))], [say("Done.")])
+    async with running_window(Wanted(engine=True)) as app:
+        connection = app.session.connection
+        await type_in(qtbot, app, "a cube")
+        await until(lambda: not app.session.occupied)
+        for text in ("Open in Blender", "Recover"):
+            await press(qtbot, app, text)
+            await until(lambda: connection.instance and connection.instance.kind == "window", 90)
+            await until(lambda: objects(app) == ["A"] and not app.session.occupied)
+            psutil.Process(connection.instance.pid).kill()
+            await until(lambda: connection.instance is None)
+        assert app.session.problems == []
+
+
+@in_qt_loop
 async def test_it_offers_a_choice_of_blenders_and_follows_a_restart(qtbot, window, open_blender, tmp_path):
     file, other = tmp_path / "B&b.blend", open_blender()
     other.by_hand(f"{add('In B')}\nbpy.ops.wm.save_as_mainfile(filepath={str(file)!r})")

@@ -1,4 +1,4 @@
-"""A checkpoint on disk: a folder that holds the scene, its unsaved pixels and a manifest."""
+"""A checkpoint on disk: a folder that holds the scene, what a .blend leaves out, and a manifest."""
 
 import json
 import secrets
@@ -12,7 +12,7 @@ from .files import home, unused_path
 from .schema import parse
 
 FORMAT = 1
-SCENE, PIXELS, MANIFEST = "scene.blend", "pixels.npz", "checkpoint.json"
+SCENE, ARRAYS, MANIFEST = "scene.blend", "arrays.npz", "checkpoint.json"
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,11 @@ class Manifest:
     scene_bytes: int
     unused: tuple[UnusedData, ...]
     images: tuple[str, ...]
+    posed: tuple[str, ...]
+    """Their arrays are stored in this order, after those of the images."""
+    scene: str
+    view_layer: str
+    autopack: bool
 
 
 def checkpoints_folder() -> Path:

@@ -73,3 +73,5 @@ class Terms:
     timeout: Annotated[float, Between(0.01, 86_400)] = DEFAULT_TIMEOUT_S
     grants: tuple[Grant, ...] = ()
     ask_before_edits: bool = False
+    document: str = ""
+    """If given, an edit is refused once another scene has been loaded."""

@@ -6,7 +6,19 @@ Doubt means "no": a script that is not recognised is merely treated as an edit.
 
 import ast
 
-_MODULES = {"bpy", "collections", "itertools", "json", "math", "mathutils", "pprint", "re", "statistics", "time"}
+_MODULES = {
+    "bmesh",
+    "bpy",
+    "collections",
+    "itertools",
+    "json",
+    "math",
+    "mathutils",
+    "pprint",
+    "re",
+    "statistics",
+    "time",
+}
 _FUNCTIONS = frozenset(
     """abs all any bool dict dir divmod enumerate float format getattr hasattr int isinstance len list max min next
     print range repr reversed round set sorted str sum tuple type zip Color Counter Euler Matrix Quaternion Vector
@@ -15,7 +27,8 @@ _FUNCTIONS = frozenset(
 _METHODS = frozenset(
     """copy count cross degrees dot dumps endswith evaluated_depsgraph_get evaluated_get find format get hide_get index
     inverted items join keys lower most_common normalized path_resolve radians select_get sleep split sqrt startswith
-    strip to_euler to_quaternion to_scale to_translation to_tuple upper values visible_get Counter Vector""".split()  # noqa: SIM905
+    strip to_euler to_quaternion to_scale to_translation to_tuple upper values visible_get
+    calc_area calc_length calc_loop_triangles calc_volume from_edit_mesh to_mesh to_mesh_clear Counter Vector""".split()  # noqa: SIM905
 )
 _CONTAINER_METHODS = {"add", "append", "extend", "setdefault", "sort", "update"}
 _FRESH_VALUES = (ast.Constant, ast.Dict, ast.DictComp, ast.List, ast.ListComp, ast.Set, ast.SetComp)

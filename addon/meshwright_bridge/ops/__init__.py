@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..api import operations
+from ..api.errors import BridgeError
 from ..api.operations import Effect
 from ..api.permissions import Need, Permission
 from ..link.call import Call, NeedsApproval, Outcome, Reply
@@ -34,6 +35,8 @@ def perform(services: Services, call: Call) -> Outcome:
     def work(edit: Edit | None = None) -> Any:
         return handle(call.operation, Job(call, services, edit))
 
+    if call.effect.edits and call.terms.document not in ("", services.watcher.document):
+        raise BridgeError("The user has opened another file in Blender, so this edit was not run.")
     if call.effect.edits and call.terms.ask_before_edits:
         need = Need(Permission.EDIT, call.operation.label())
         if not call.may(need):

@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def _write_glb(path: Path) -> list[str]:
     )
     if root:
         bpy.data.objects.remove(root)
-    return notes
+    return notes + _lost_shape_keys()
 
 
 def _write_fbx(path: Path) -> list[str]:
@@ -49,14 +50,24 @@ def _write_fbx(path: Path) -> list[str]:
         path_mode="COPY",
         embed_textures=True,
     )
-    return notes
+    return notes + _lost_shape_keys()
 
 
 def _write_obj(path: Path) -> list[str]:
     notes = _flatten_procedural_colours()
+    embedded = [
+        image for image in bpy.data.images if image.users and (image.packed_file or image.source == "GENERATED")
+    ]
+    for number, image in enumerate(embedded, 1):  # An .mtl can only point to files.
+        file = str(path.with_name(f"{path.stem}-texture-{number}.png"))
+        image.file_format = "PNG"
+        image.save(filepath=file)
+        image.user_remap(bpy.data.images.load(file))
     bpy.ops.wm.obj_export(
         filepath=str(path), global_scale=_metres_per_unit(), export_selected_objects=True, path_mode="ABSOLUTE"
     )
+    if embedded and (materials := path.with_suffix(".mtl")).exists():
+        materials.write_bytes(materials.read_bytes().replace(f"{path.parent.as_posix()}/".encode(), b""))
     return notes
 
 
@@ -78,10 +89,10 @@ EXPORTERS: dict[str, Callable[[Path], list[str]]] = {
 
 def work(folder: Path) -> None:
     paths = list(map(Path, json.loads((folder / ORDER).read_bytes())))
-    written, notes, errors = [], [], []
     snapshot.restore(folder / CHECKPOINT)
     with in_viewport():
         _prepare()
+        written, notes, errors = [], _unbaked_simulations(), []
         for path in sorted(paths, key=lambda path: list(EXPORTERS).index(path.suffix.lower())):
             if path.suffix.lower() != ".blend":
                 _select_what_is_visible()
@@ -147,9 +158,43 @@ def _select_what_is_visible() -> None:
         collection.hide_select = False
     for item in bpy.data.objects:
         item.hide_select = False
+    for item in filter(_is_helper, bpy.context.view_layer.objects):
+        item.hide_set(True)
     evaluate()
     bpy.ops.object.select_all(action="SELECT")
     evaluate()
+
+
+def _is_helper(item: Any) -> bool:
+    """Such as a boolean's cutter, which would fill its own hole."""
+    if item.display_type not in ("WIRE", "BOUNDS") or item.type != "MESH":
+        return False
+    return item.hide_render or item in _cutters()
+
+
+@cache
+def _cutters() -> set[Any]:
+    booleans = [each for item in bpy.data.objects for each in item.modifiers if each.type == "BOOLEAN"]
+    return {each.object for each in booleans} | {
+        item for each in booleans if each.collection for item in each.collection.all_objects
+    }
+
+
+def _lost_shape_keys() -> list[str]:
+    return [
+        f"The shape keys of {item.name!r} were left out, because its modifiers had to be applied."
+        for item in bpy.context.selected_objects
+        if item.type == "MESH" and item.data.shape_keys and any(each.type != "ARMATURE" for each in item.modifiers)
+    ]
+
+
+def _unbaked_simulations() -> list[str]:
+    scene = bpy.context.scene
+    caches = [getattr(owner, "point_cache", None) for item in scene.objects for owner in item.modifiers]
+    caches.append(scene.rigidbody_world and scene.rigidbody_world.point_cache)
+    if any(each and not each.is_baked and scene.frame_current > each.frame_start for each in caches):
+        return ["A simulation is not baked, so it was exported as it starts. Bake it to export this frame."]
+    return []
 
 
 def _has_faces() -> bool:

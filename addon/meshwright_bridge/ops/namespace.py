@@ -1,14 +1,23 @@
-"""The variables that scripts share from one call to the next."""
+"""The variables that scripts share from one call to the next.
+
+Blender does not invalidate a reference to a node, bone or vertex, and following a freed one crashes it. So only plain
+values, functions and whole data-blocks last. An undo replaces data-blocks, and those are found again.
+"""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import bmesh
 import bpy
 import mathutils
 
+from ..blender_context import data_collections
+from ..link.call import Abort
 from ..safety.script_hooks import script_builtins
-from ..watcher import Watcher
+
+MAX_ITEMS_A_VARIABLE = 100_000
 
 _ALWAYS = {
     "__name__": "__main__",
@@ -20,52 +29,90 @@ _ALWAYS = {
     "Matrix": mathutils.Matrix,
     "Vector": mathutils.Vector,
 }
-_SCALARS = {bool, bytes, float, int, str, type(None), type, type(math)}
+_HARMLESS = {bool, bytes, float, int, str, type(None), type, type(math), bpy.types.BlendData, bpy.types.Context}
+_INSIDE_DATA = (bpy.types.bpy_struct, bpy.types.bpy_prop, bpy.types.bpy_func)
+_MATHS = (mathutils.Color, mathutils.Euler, mathutils.Matrix, mathutils.Quaternion, mathutils.Vector)
+
+Place = tuple[Any, Any]
+"""A list or dict, and an index or key."""
 
 
 class Namespace:
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self) -> None:
+        self.dropped: set[str] = set()
         self._values: dict[str, Any] = {}
         self._builtins = script_builtins()
-        self._stale = False
-        watcher.listeners.append(self._happened)
+        self._data_blocks: list[tuple[Place, Any, int]] = []
 
-    def for_script(self) -> dict[str, Any]:
-        if self._stale:
-            # Blender does not invalidate a reference to a node, bone or vertex: using a freed one crashes it.
-            for name in [
-                name for name, value in self._values.items() if name != "__builtins__" and _points_into_data(value)
-            ]:
-                del self._values[name]
-            self._stale = False
-        self._values.pop("result", None)
+    @contextmanager
+    def for_script(self) -> Iterator[dict[str, Any]]:
+        self._find_again()
+        before, held = dict(self._values), self._data_blocks
         self._values.update(_ALWAYS, __builtins__=self._builtins)
-        return self._values
+        try:
+            yield self._values
+        except Abort:
+            self._values.update(before)  # It may be run again from its start.
+            raise
+        finally:
+            self._values.pop("result", None)
+            self._tidy({id(data): uid for _, data, uid in held})
 
-    def _happened(self, happening: str) -> None:
-        self._stale |= happening != "selection"
+    def _tidy(self, known_ids: dict[int, int]) -> None:
+        self._data_blocks = []
+        for name in [name for name in self._values if name != "__builtins__"]:
+            places = _data_blocks_in((self._values, name))
+            if places is None:
+                del self._values[name]
+                self.dropped.add(name)
+            for owner, key in places or ():
+                if uid := _session_id(owner[key]) or known_ids.get(id(owner[key])):
+                    self._data_blocks.append(((owner, key), owner[key], uid))
+
+    def _find_again(self) -> None:
+        if lost := [(place, uid) for place, data, uid in self._data_blocks if _session_id(data) is None]:
+            present = {data.session_uid: data for name in data_collections() for data in getattr(bpy.data, name)}
+            for (owner, key), uid in lost:
+                if uid in present:
+                    owner[key] = present[uid]
 
 
-def _points_into_data(value: Any) -> bool:
-    seen, waiting = set(), [value]
+def _session_id(data: Any) -> int | None:
+    with suppress(ReferenceError):
+        return int(data.session_uid)
+    return None
+
+
+def _data_blocks_in(variable: Place) -> list[Place] | None:
+    """None if the variable may not be kept."""
+    found, seen, waiting, count = [], set(), [variable], 0
     while waiting:
-        value = waiting.pop()
-        if type(value) in _SCALARS or id(value) in seen or issubclass(type(value), bpy.types.ID):
-            continue
-        seen.add(id(value))
-        if issubclass(type(value), bpy.types.bpy_struct | bpy.types.bpy_prop | bpy.types.bpy_func):
-            return True
-        if isinstance(value, dict):
-            waiting += [*value, *value.values()]
-        elif isinstance(value, list | tuple | set | frozenset):
-            waiting += value
-        elif type(value).__module__ == "mathutils" or type(value) in (mathutils.Vector, mathutils.Matrix):
-            waiting.append(getattr(value, "owner", None))
-        else:
-            waiting += [cell.cell_contents for cell in getattr(value, "__closure__", None) or () if _filled(cell)]
-            waiting += [getattr(value, "__dict__", None), getattr(value, "__defaults__", None)]
-    return False
+        owner, key = waiting.pop()
+        value = owner[key]
+        kind = type(value)  # Not isinstance, which may look into the value.
+        if issubclass(kind, bpy.types.ID):
+            found.append((owner, key))
+        elif kind not in _HARMLESS and id(value) not in seen:
+            if issubclass(kind, _INSIDE_DATA):
+                return None
+            seen.add(id(value))
+            parts = value if issubclass(kind, list | dict) else _parts(value)
+            if (count := count + len(parts)) > MAX_ITEMS_A_VARIABLE:
+                return None
+            if issubclass(kind, dict):
+                waiting += [(parts, each) for each in parts] + [([tuple(parts)], 0)]
+            elif not _HARMLESS.issuperset(map(type, parts)):
+                waiting += [(parts, index) for index in range(len(parts))]
+    return found
 
 
-def _filled(cell: Any) -> bool:
-    return bool(cell != type(cell)())
+def _parts(value: Any) -> list[Any]:
+    if issubclass(type(value), tuple | set | frozenset):
+        return list(value)
+    if issubclass(type(value), _MATHS):
+        return [value.owner]
+    parts = []
+    with suppress(Exception):  # Of anything that a script can make.
+        parts += [getattr(value, name, None) for name in ("__dict__", "__defaults__")]
+        parts += [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]
+    return parts

@@ -40,9 +40,8 @@ class _Output(io.StringIO):
 
 def execute(operation: ExecuteCode, job: Job) -> Reply:
     call, filename = job.call, f"{SCRIPT_FILE} {next(_numbers)}>"
-    namespace = job.services.namespace.for_script()
     stdout, stderr = _Output(), _Output()
-    results = []
+    results: list[object] = []
 
     def run() -> None:
         try:
@@ -64,12 +63,18 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
             # Scripts count on Blender's defaults: English node names, and new objects upright in Object Mode.
             _english_names(),
             overriding_preferences("edit", object_align="WORLD", use_enter_edit_mode=False),
+            job.services.namespace.for_script() as namespace,
             Guard(call, job.edit).watching(),
             call.hush.held(still=False),  # Or it could not be stopped.
         ):
             run_interruptibly(run, call.stop)
     except _ScriptFailed as failed:
-        raise BridgeError(_explain(failed.args[0], operation.code, filename)) from None
+        error, advice = failed.args[0], ""
+        if isinstance(error, NameError) and error.name in job.services.namespace.dropped:
+            advice = (
+                "\nIt pointed inside Blender's data, or was huge, so it did not outlast its call. Look it up again."
+            )
+        raise BridgeError(_explain(error, operation.code, filename) + advice) from None
     finally:
         call.extras.update(stdout=_text(stdout.getvalue()), stderr=_text(stderr.getvalue()))
     if len(json.dumps(results[0])) > MAX_RESULT_BYTES:

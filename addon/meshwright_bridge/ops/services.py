@@ -15,10 +15,10 @@ from .namespace import Namespace
 
 class Services:
     def __init__(self, watcher: Watcher, history: History, catch_up: Callable[[], None]) -> None:
-        self.watcher, self.history = watcher, history
+        self.watcher = watcher
         self.transactions = Transactions(watcher, history, catch_up)
         self.painter = Painter(watcher)
-        self.namespace = Namespace(watcher)
+        self.namespace = Namespace()
 
     def save_checkpoint(self, folder: Path) -> None:
         with self.watcher.unseen():

@@ -6,23 +6,16 @@ from pathlib import Path
 from ..api import checkpoints
 from ..api.operations import Redo, RestoreCheckpoint, SaveCheckpoint, Undo
 from ..link.call import Reply
-from ..safety import user_mode
 from ..safety.changes import ChangeTracker
 from .services import Job
 
 
 def undo(_operation: Undo, job: Job) -> Reply:
-    services = job.services
-    if rescue := services.history.rescue():
-        tracker = ChangeTracker()
-        services.transactions.restore(rescue)
-        job.call.extras["changes"] = tracker.finish().report()
-        return Reply({"undone": services.history.last_label})
-    return Reply({"undone": _step(job, services.history.undo)})
+    return Reply({"undone": _with_change_list(job, job.services.transactions.undo)})
 
 
 def redo(_operation: Redo, job: Job) -> Reply:
-    return Reply({"redone": _step(job, job.services.history.redo)})
+    return Reply({"redone": _with_change_list(job, job.services.transactions.redo)})
 
 
 def save_checkpoint(operation: SaveCheckpoint, job: Job) -> Reply:
@@ -37,14 +30,9 @@ def restore_checkpoint(operation: RestoreCheckpoint, job: Job) -> Reply:
     return Reply({})
 
 
-def _step(job: Job, move: Callable[[], str]) -> str:
-    tracker, mode = ChangeTracker(), user_mode.current()
-    job.services.watcher.on_own_update = tracker.note_updates
-    try:
+def _with_change_list(job: Job, move: Callable[[], str]) -> str:
+    tracker = ChangeTracker()
+    with job.services.watcher.reporting_to(tracker.note_updates):
         label = move()
-    finally:
-        job.services.watcher.on_own_update = None
     job.call.extras["changes"] = tracker.finish().report()
-    if mode and not user_mode.current():
-        job.services.transactions.enter(mode)
     return label

@@ -77,8 +77,7 @@ def visible_bounds() -> tuple[Bounds, Bounds]:
 
 
 def has_instances() -> bool:
-    objects = bpy.context.evaluated_depsgraph_get().objects
-    return any(item.is_instancer for item in objects)
+    return any(instance.is_instance for instance in bpy.context.evaluated_depsgraph_get().object_instances)
 
 
 def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
@@ -90,7 +89,7 @@ def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
     for item, box in zip(objects, boxes, strict=True):
         evaluated = item.evaluated_get(graph)
         count = len(evaluated.data.vertices) if item.type == "MESH" and item.mode != "EDIT" else 0
-        if 0 < count <= budget and not evaluated.is_instancer:
+        if 0 < count <= budget:
             vertices, matrix = np.empty(count * 3, np.float32), np.array(item.matrix_world)
             evaluated.data.vertices.foreach_get("co", vertices)
             parts.append(vertices.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3])
@@ -105,7 +104,7 @@ def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
 def _instances(owners: set[Any]) -> Points:
     graph = bpy.context.evaluated_depsgraph_get()
     placed = []
-    for instance in graph.object_instances if has_instances() else ():
+    for instance in graph.object_instances:
         if instance.is_instance and instance.object.type in _GEOMETRY and instance.parent.original in owners:
             placed.append((instance.matrix_world.copy(), [corner[:] for corner in instance.object.bound_box]))
             if len(placed) == _MAX_INSTANCES:

@@ -13,10 +13,10 @@ from .bounds import Bounds, visible_bounds
 from .cameras import View
 from .rendered import render_view
 
+_MAX_TEXTURES = 12
 _SHADING = {
     "type": "SOLID",
     "light": "STUDIO",
-    "color_type": "TEXTURE",  # Which is the material's colour where there is no image.
     "show_cavity": True,
     "cavity_type": "SCREEN",
     "show_xray": False,
@@ -65,7 +65,9 @@ class Painter:
         # With nothing or everything selected, there is nothing to tell apart.
         outlined = show_selection and 0 < len(layer.objects.selected) < len(layer.objects)
         overlays = _OUTLINE_ALONE if outlined else {"show_overlays": False}
-        with overriding(space.shading, **_SHADING), overriding(space.overlay, **overlays):
+        # Texture shading falls back on the material's colour, but a heavy scene's images take long to load.
+        colours = "TEXTURE" if len(bpy.data.images) <= _MAX_TEXTURES else "MATERIAL"
+        with overriding(space.shading, **_SHADING, color_type=colours), overriding(space.overlay, **overlays):
             self._canvas.draw_view3d(
                 bpy.context.scene,
                 layer,

@@ -188,6 +188,7 @@ def _watched_functions() -> Iterator[None]:
         for module, name, permission in (
             (bpy.app.timers, "register", Permission.PERSIST),
             (bpy.msgbus, "subscribe_rna", Permission.PERSIST),
+            (threading.Thread, "start", Permission.PERSIST),  # Python 3.11 has no audit event for it.
             (bpy.utils, "register_class", Permission.PERSIST),
             (addon_utils, "enable", Permission.PREFERENCES),
             (addon_utils, "disable", Permission.PREFERENCES),

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -16,6 +15,10 @@ _BEFORE = "Before Meshwright"
 _MARKER = "meshwright_undo_step"
 _MOST_STEPS, _FEWEST_STEPS = 256, 32
 _NAME_BYTES = 63
+_NOT_OURS = (
+    "The latest change is not a Meshwright edit, so nothing was undone. "
+    "The user can press Ctrl+Z in Blender, or restore an earlier turn of the chat."
+)
 
 
 class History:
@@ -23,8 +26,7 @@ class History:
         self.last_label = ""
         self._step: str | None = None  # The marker of the step that the scene stands at, if it is one of ours.
         self._recorded = False  # Whether the scene is known to equal some step.
-        self._covered = False  # Whether steps that only select may lie on top of ours.
-        self._rescues: dict[str, Path] = {}
+        self._harmless = 0  # How many steps that only select or change mode may lie on top of ours.
         self._dropper = _grouped_operator("drop_step", _BEFORE)
         watcher.listeners.append(self._happened)
 
@@ -39,39 +41,38 @@ class History:
         self._push(_BEFORE, attempt.marker, _MOST_STEPS)
         return attempt
 
-    def add_step(self, label: str, rescue: Path | None = None) -> None:
-        """`rescue` is a checkpoint that stands in for the steps which loading a file has wiped."""
+    def add_step(self, label: str) -> str:
         marker = f"{secrets.token_hex(4)}:{label}"
         self._push(f"Meshwright: {label}", marker, max(bpy.context.preferences.edit.undo_steps, _FEWEST_STEPS))
-        self._step, self._recorded, self._covered, self.last_label = marker, True, False, label
-        if rescue:
-            self._rescues = {marker: rescue}
+        self._step, self._recorded, self._harmless, self.last_label = marker, True, 0, label
+        return marker
 
-    def note_foreign_steps(self) -> None:
-        self._covered = True
+    def note_harmless_step(self) -> None:
+        self._harmless += 1
 
-    def rescue(self) -> Path | None:
-        return self._rescues.get(self._step or "")
+    @property
+    def step(self) -> str | None:
+        """The marker of the edit that the scene stands at, if it is one of ours."""
+        return self._step if self._step and ":" in self._step else None
 
     def undo(self) -> str:
-        """Takes back our newest step, and gives its label."""
-        step = self._step
-        if step is None or ":" not in step:
-            raise BridgeError(
-                "The latest change is not a Meshwright edit, so nothing was undone. "
-                "The user can press Ctrl+Z in Blender, or restore an earlier turn of the chat."
-            )
-        if self._covered:
-            self._push("Select", "", _MOST_STEPS)
-            self._return_to(step)
+        """Takes back our newest step, and gives its marker."""
+        step, harmless = self.step, self._harmless
+        if step is None:
+            raise BridgeError(_NOT_OURS)
+        # Some hand edits, such as of a text, reach no handler. Stepping back and forth shows what is really on top.
         if not self._move(bpy.ops.ed.undo):
             raise BridgeError("Blender's undo history goes back no further. The user can restore an earlier turn.")
-        return step.partition(":")[2]
+        self._move(bpy.ops.ed.redo)
+        if self._step != step:
+            self._return_to(step, harmless)
+        self._move(bpy.ops.ed.undo)
+        return step
 
     def redo(self) -> str:
         if not (self._recorded and self._move(bpy.ops.ed.redo)):
             raise BridgeError("There is nothing to redo.")
-        return (self._step or "").partition(":")[2]
+        return self._step or ""
 
     def mark_modified(self) -> None:
         """Dropping a step that is not there does nothing else."""
@@ -79,10 +80,10 @@ class History:
 
     def _happened(self, happening: Happening) -> None:
         if happening == "selection":
-            self._covered = True
+            self._harmless += 1
         else:
             self._step = _take_marker() if happening == "undo" else None
-            self._recorded, self._covered = happening == "undo", False
+            self._recorded, self._harmless = happening == "undo", 0
 
     def _push(self, name: str, marker: str, limit: int) -> None:
         # The marker is in the step alone, never in the scene: it reappears exactly when that step is restored.
@@ -102,15 +103,15 @@ class History:
         evaluate()
         return True
 
-    def _return_to(self, marker: str) -> None:
+    def _return_to(self, marker: str, most_steps: int = _MOST_STEPS) -> None:
         taken = 0
-        while self._move(bpy.ops.ed.undo):
+        while taken < most_steps and self._move(bpy.ops.ed.undo):
             taken += 1
             if self._step == marker:
                 return
         for _ in range(taken):
             self._move(bpy.ops.ed.redo)
-        raise BridgeError("That step is no longer in Blender's undo history. The user can restore an earlier turn.")
+        raise BridgeError(_NOT_OURS)
 
     def _drop(self, name: str) -> None:
         """Removes the current step and all after it, if it has this name. The scene stays as it is.
@@ -132,11 +133,11 @@ class Attempt:
     def __init__(self, history: History, *, needs_own_step: bool) -> None:
         self.marker = secrets.token_hex(4)
         self._history, self._needs_own_step = history, needs_own_step
-        self._before = history._step, history._recorded, history._covered
+        self._before = history._step, history._recorded, history._harmless
 
-    def commit(self, label: str, foreign_steps: Iterable[str]) -> None:
+    def commit(self, label: str, foreign_steps: Iterable[str]) -> str:
         self._drop_steps(foreign_steps, keep_before=self._needs_own_step)
-        self._history.add_step(label)
+        return self._history.add_step(label)
 
     def discard(self, foreign_steps: Iterable[str]) -> None:
         self._drop_steps(foreign_steps, keep_before=False)
@@ -151,7 +152,11 @@ class Attempt:
             self._history._drop(name)
         if not keep_before:
             self._history._drop(_BEFORE)
-        self._history._step, self._history._recorded, self._history._covered = self._before
+        self._history._step, self._history._recorded, self._history._harmless = self._before
+
+
+def label_of(marker: str) -> str:
+    return marker.partition(":")[2]
 
 
 def _undo_forced(steps: int) -> AbstractContextManager[None]:

@@ -9,12 +9,10 @@ WRITE_HOOK, MEMBER_HOOK, HANDLER_HOOK = "__meshwright_write__", "__meshwright_me
 
 READS_FILES = {"load", "new_image", "new_movie", "new_sound"}
 WRITES_FILES = {"save", "save_render", "unpack", "write"}
-MUTATES = {
-    *("add", "append", "asset_clear", "asset_mark", "batch_remove", "clear", "foreach_set", "from_pydata"),
-    *("from_string", "insert", "keyframe_delete", "keyframe_insert", "link", "move", "new", "new_socket"),
-    *("orphans_purge", "pack", "pop", "reload", "remove", "scale", "transform", "unlink", "user_clear", "write"),
-}
-WATCHED = READS_FILES | WRITES_FILES | MUTATES | {"draw_handler_add", "evaluated_depsgraph_get"}
+_SETTERS = {"append", "clear", "foreach_set", "link", "new", "pack", "remove", "unlink"}
+WATCHED = READS_FILES | WRITES_FILES | _SETTERS | {"draw_handler_add"}
+"""Watched wherever they are named. Other methods are watched where they are called."""
+_LIBRARIES = {"math", "np", "numpy", "random"}
 
 
 def compile_watched(source: str | bytes, filename: str, mode: str = "exec") -> CodeType:
@@ -30,6 +28,15 @@ class _Rewriter(ast.NodeTransformer):
             node.value = _hook(WRITE_HOOK, node.value, node.value, ast.Constant(node.attr))
         elif node.attr in WATCHED:
             return _hook(MEMBER_HOOK, node, node.value, ast.Constant(node.attr))
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        match node.func:
+            case ast.Attribute(value=ast.Name(id=name)) if name in _LIBRARIES:
+                pass
+            case ast.Attribute(value=owner, attr=method) if not method.startswith("_"):
+                node.func = _hook(MEMBER_HOOK, node.func, owner, ast.Constant(method))
         return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:

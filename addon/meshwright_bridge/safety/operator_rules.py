@@ -33,6 +33,7 @@ _TOUCHES_PIXELS = re.compile(r"^(image|paint|outliner|file)\.|bake")
 _PUSHES_OWN_STEP = re.compile(r"^(image|paint|sculpt)\.|remesh|multires")
 _PREFERENCES = re.compile(r"^(preferences|extensions)\.|^wm\.save_(userpref|homefile)|preset_(add|remove|save)")
 _OTHER_PROGRAM = re.compile(r"url_open|path_open|external_(edit|operation)|play_rendered_anim|previews_batch")
+_USES_CACHES = re.compile(r"^fluid\.(bake|free)|dpaint\.bake|ocean_bake|nodes_cache_(bake|delete)|geometry_node_bake")
 _ONLY_READS = re.compile(r"import|open|load|append|link|replace|recover|read_|find_missing|_add|add_|relocate|run")
 _WRITES = re.compile(r"export|save|write")
 SAVES_THE_FILE = {"wm.save_as_mainfile", "wm.save_mainfile"}
@@ -73,7 +74,7 @@ def wishes(name: str, keywords: dict[str, Any]) -> Iterator[Wish]:
             yield Permission.READ if reads else Permission.WRITE, path
     else:
         for path in _implied_outputs(name, keywords):
-            yield Permission.WRITE, bpy.path.abspath(path)
+            yield Permission.DELETE if "free" in name or "delete" in name else Permission.WRITE, bpy.path.abspath(path)
 
 
 def _named_paths(keywords: dict[str, Any]) -> Iterator[str]:
@@ -106,6 +107,24 @@ def _implied_outputs(name: str, keywords: dict[str, Any]) -> Iterator[str]:
             yield "//"
         case "object.bake" if keywords.get("save_mode", scene.render.bake.save_mode) == "EXTERNAL":
             yield scene.render.bake.filepath
+        case "wm.collection_export_all" | "collection.export_all" | "collection.exporter_export":
+            exporters = [each for owner in (scene.collection, *bpy.data.collections) for each in owner.exporters]
+            yield from filter(None, (each.export_properties.filepath for each in exporters))
+        case _ if _USES_CACHES.search(name):
+            yield from filter(None, _cache_folders(scene, name))
+
+
+def _cache_folders(scene: Any, operator: str) -> Iterator[str]:
+    for modifier in (modifier for item in scene.objects for modifier in item.modifiers):
+        match modifier.type:
+            case "FLUID" if operator.startswith("fluid.") and modifier.domain_settings:
+                yield modifier.domain_settings.cache_directory
+            case "OCEAN" if "ocean" in operator:
+                yield modifier.filepath
+            case "DYNAMIC_PAINT" if operator.startswith("dpaint.") and modifier.canvas_settings:
+                yield from (surface.image_output_path for surface in modifier.canvas_settings.canvas_surfaces)
+            case "NODES" if "node" in operator and modifier.bake_target == "DISK":
+                yield modifier.bake_directory
 
 
 def _compositor_outputs(scene: Any) -> Iterator[str]:

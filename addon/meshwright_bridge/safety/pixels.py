@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[Any]
 
+_PAINTABLE = ("IMAGE", "UV_TEST")
+
 
 def unsaved_images() -> list[Any]:
-    return [image for image in bpy.data.images if image.is_dirty and image.type in ("IMAGE", "UV_TEST")]
+    return [image for image in bpy.data.images if image.is_dirty and image.type in _PAINTABLE]
 
 
 def read(image: Any) -> Pixels:
@@ -39,16 +41,33 @@ class PixelKeeper:
 
     def __init__(self) -> None:
         self._unsaved = {image.session_uid for image in unsaved_images()}
-        self._kept: dict[int, Pixels] | None = None
+        self._copied = False
+        self.kept: dict[int, Pixels | None] = {}
+        """By session id. None stands for what the image's own source holds."""
 
-    def keep(self) -> None:
-        if self._kept is None:
-            self._kept = {image.session_uid: read(image) for image in unsaved_images()}
+    def keep(self, touched: Any = None) -> None:
+        if not self._copied:
+            self._copied = True
+            self.kept |= {image.session_uid: read(image) for image in unsaved_images() if self._was_unsaved(image)}
+        if touched is not None and touched.type in _PAINTABLE:
+            self.kept.setdefault(touched.session_uid, None)
+
+    def finish(self) -> None:
+        self.kept |= {image.session_uid: None for image in unsaved_images() if not self._was_unsaved(image)}
+
+    def present(self) -> "PixelKeeper":
+        """The same images as they are now."""
+        keeper = PixelKeeper()
+        keeper.kept = dict.fromkeys(self.kept)
+        keeper.kept |= {image.session_uid: read(image) for image in unsaved_images() if image.session_uid in self.kept}
+        return keeper
 
     def put_back(self) -> None:
         for image in bpy.data.images:
-            if image.session_uid not in self._unsaved:
-                if image.is_dirty:
-                    image.reload()
-            elif self._kept and image.session_uid in self._kept:
-                write(image, self._kept[image.session_uid])
+            if (values := self.kept.get(image.session_uid)) is not None:
+                write(image, values)
+            elif image.session_uid in self.kept:
+                image.reload()
+
+    def _was_unsaved(self, image: Any) -> bool:
+        return image.session_uid in self._unsaved

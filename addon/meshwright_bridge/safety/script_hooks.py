@@ -1,11 +1,13 @@
 """The built-ins that scripts run with: Python's own, plus the hooks that `instrument` calls."""
 
 import builtins
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
 
 import bpy
+from bmesh.types import BMesh
 from mathutils import Color, Euler, Matrix, Quaternion, Vector
 
 from ..api.permissions import Permission
@@ -17,6 +19,11 @@ _PLAIN = {list, dict, set, str, tuple, type(sys)}
 _MATHS = (Color, Euler, Matrix, Quaternion, Vector)
 _BLENDER = (bpy.types.bpy_struct, bpy.types.bpy_prop)
 _PREFERENCE_TYPES = ("Addon", "KeyConfig", "KeyMap", "PathCompare", "Preferences", "ScriptDirector", "Theme", "User")
+_IN_PLACE = {"identity", "invert", "negate", "normalize", "rotate", "rotate_axis", "transpose", "zero"}
+_ONLY_READS = re.compile(
+    r"(as|calc|closest|evaluate|find|is|path|to|type)_\w+|\w+_get|copy|count|evaluate|find|frame_set|frame_path|get"
+    r"|index|items|keys|ray_cast|range|values|convert_space|camera_fit_coords|temp_override|update|user_map|view_frame"
+)
 _FILE_READERS = ("BlendData", "Strips")
 
 
@@ -66,23 +73,37 @@ def _member(owner: Any, name: str) -> Any:
     member = getattr(owner, name)
     if type(owner) in _PLAIN or not callable(member):
         return member
-    if name == "draw_handler_add" or (isinstance(owner, type) and hasattr(owner, "bl_rna")):
-        return asks_first(member, Permission.PERSIST, f"{getattr(owner, '__name__', 'a space')}.{name}")
-    if not isinstance(owner, _BLENDER):
+    if isinstance(owner, _MATHS):
+        return getattr(_about_to_write(owner, name), name) if name in _IN_PLACE else member
+    if isinstance(owner, type):
+        lasts = name in ("append", "prepend", "draw_handler_add") and hasattr(owner, "bl_rna")
+        return asks_first(member, Permission.PERSIST, f"{owner.__name__}.{name}") if lasts else member
+    if not isinstance(owner, (*_BLENDER, BMesh)) and not type(owner).__name__.startswith("IDProperty"):
         return member
 
     def watched(*arguments: Any, **keywords: Any) -> Any:
         given = list(arguments)
         if guard := current.guard:
-            _settle_path(guard, owner, name, given, keywords)
-            if name in instrument.MUTATES:
-                _note_write(guard, owner, name)
-            elif name == "evaluated_depsgraph_get":
+            if name == "evaluated_depsgraph_get":
                 with guard.call.hush.held():
                     return member()
+            _note_call(guard, owner, name, given, keywords)
         return member(*given, **keywords)
 
     return watched
+
+
+def _note_call(guard: Guard, owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any]) -> None:
+    if isinstance(owner, BMesh):
+        if name == "to_mesh":
+            guard.edit.note_write(next(iter([*arguments, *keywords.values()]), None))
+    elif name == "select_set" or (name == "copy" and isinstance(owner, bpy.types.ID)):
+        guard.edit.note_write(None)  # The owner itself stays as it is.
+    elif not _ONLY_READS.fullmatch(name) or (name == "update" and not isinstance(owner, _BLENDER)):
+        if isinstance(owner, _BLENDER):
+            _settle_path(guard, owner, name, arguments, keywords)
+        if name not in ("save", "save_render"):
+            _about_to_write(owner, name)
 
 
 def _settle_path(guard: Guard, owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any]) -> None:

@@ -14,11 +14,11 @@ import bpy
 import numpy as np
 
 from ..api import checkpoints
-from ..api.checkpoints import MANIFEST, PIXELS, SCENE, Manifest, UnusedData
+from ..api.checkpoints import ARRAYS, MANIFEST, SCENE, Manifest, UnusedData
 from ..api.errors import BridgeError
 from ..api.files import write_atomically
 from ..blender_context import data_collections, in_viewport, overriding, overriding_preferences
-from . import pixels
+from . import pixels, poses
 from .blend_header import set_recovery_path
 
 
@@ -28,12 +28,13 @@ def save(folder: Path, document: str) -> None:
         partial.mkdir(parents=True, mode=0o700)
         unused = list(_unused_data())
         with ExitStack() as stack:
+            stack.enter_context(overriding(bpy.data, use_autopack=False))  # One missing file would fail the save.
             for _, data in unused:
                 stack.enter_context(overriding(data, use_fake_user=True))  # Or saving would drop it.
             _save_copy(partial / SCENE)
-        images = pixels.unsaved_images()
-        if images:
-            np.savez(partial / PIXELS, *map(pixels.read, images))
+        images, posed = pixels.unsaved_images(), poses.read()
+        if images or posed:
+            np.savez(partial / ARRAYS, *map(pixels.read, images), *posed.values())
         manifest = Manifest(
             format=checkpoints.FORMAT,
             file=bpy.data.filepath,
@@ -41,6 +42,10 @@ def save(folder: Path, document: str) -> None:
             scene_bytes=(partial / SCENE).stat().st_size,
             unused=tuple(UnusedData(collection, data.name) for collection, data in unused),
             images=tuple(image.name for image in images),
+            posed=tuple(posed),
+            scene=bpy.context.scene.name,
+            view_layer=bpy.context.view_layer.name,
+            autopack=bpy.data.use_autopack,
         )
         write_atomically(partial / MANIFEST, json.dumps(asdict(manifest)).encode(), durable=False)
         partial.rename(folder)
@@ -57,7 +62,7 @@ def restore(folder: Path, present_document: str = "") -> Manifest:
     manifest = checkpoints.read_manifest(folder)
     path = bpy.data.filepath if manifest.document == present_document else manifest.file
     try:
-        images = _load_pixels(folder, len(manifest.images))
+        arrays = _load_arrays(folder, len(manifest.images) + len(manifest.posed))
     except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
         raise checkpoints.set_aside(folder, error) from None
     with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".partial") as scratch:
@@ -69,16 +74,22 @@ def restore(folder: Path, present_document: str = "") -> Manifest:
     for entry in manifest.unused:
         if data := getattr(bpy.data, entry.collection, {}).get((entry.name, None)):
             data.use_fake_user = False
-    for name, values in zip(manifest.images, images, strict=True):
+    for name, values in zip(manifest.images, arrays, strict=False):
         if image := bpy.data.images.get(name):
             pixels.write(image, values)
+    bpy.data.use_autopack = manifest.autopack
+    for window in bpy.context.window_manager.windows[:1]:
+        window.scene = bpy.data.scenes.get(manifest.scene, window.scene)
+        window.view_layer = window.scene.view_layers.get(manifest.view_layer, window.view_layer)
+    with in_viewport():
+        poses.write(dict(zip(manifest.posed, arrays[len(manifest.images) :], strict=True)))
     return manifest
 
 
-def _load_pixels(folder: Path, count: int) -> list[pixels.Pixels]:
+def _load_arrays(folder: Path, count: int) -> list[pixels.Pixels]:
     if not count:
         return []
-    with np.load(folder / PIXELS) as arrays:
+    with np.load(folder / ARRAYS) as arrays:
         return [arrays[f"arr_{index}"] for index in range(count)]
 
 

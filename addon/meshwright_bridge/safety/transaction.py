@@ -14,12 +14,12 @@ from ..blender_context import evaluate, in_viewport
 from ..link.call import Abort, Call, Reply
 from ..picture import colours
 from ..watcher import Watcher
-from . import snapshot, user_mode
+from . import poses, snapshot, user_mode
 from .changes import ChangeTracker
-from .history import History
+from .history import History, label_of
 from .pixels import PixelKeeper
 
-_RESCUES_KEPT = 5
+_RESCUES_KEPT, _PIXEL_STEPS_KEPT = 5, 3
 _ROLLED_BACK = "The scene was rolled back to how it was before this call."
 
 
@@ -38,17 +38,35 @@ class Edit:
         self.tracker, self.pixels = ChangeTracker(), PixelKeeper()
         self.rescue = rescue
         self.foreign_steps: list[str] = []
+        self._poses = poses.read()
+        self._editors = [(area, area.ui_type) for area in _areas()]
+
+    def put_back(self) -> None:
+        """What undo leaves out."""
+        self.pixels.put_back()
+        poses.write(self._poses)
+        areas = _areas()
+        for area, kind in self._editors:
+            if area in areas and area.ui_type != kind:
+                area.ui_type = kind
 
     def note_write(self, data: Any) -> None:
         if isinstance(data, bpy.types.Image):
-            self.pixels.keep()
+            self.pixels.keep(data)
         self.tracker.note_write(data)
+
+
+def _areas() -> list[Any]:
+    return [area for window in bpy.context.window_manager.windows for area in window.screen.areas]
 
 
 class Transactions:
     def __init__(self, watcher: Watcher, history: History, catch_up: Callable[[], None]) -> None:
         self._watcher, self._history, self._catch_up = watcher, history, catch_up
         self._script_mode: user_mode.Mode | None = None
+        # What Blender's undo cannot bring back, by the marker of the step.
+        self._rescues: dict[str, Path] = {}
+        self._pixels: dict[str, PixelKeeper] = {}
 
     def run(self, call: Call, work: Callable[[Edit], Reply]) -> Reply:
         try:
@@ -59,11 +77,37 @@ class Transactions:
             checkpoints.keep_newest(rescue.parent, _RESCUES_KEPT)
             return self._attempt(call, work, rescue)
 
+    def undo(self) -> str:
+        if (step := self._history.step) in self._rescues:
+            self.restore(self._rescues[step], keep_name=False)
+            return label_of(step)
+        return self._travel(self._history.undo)
+
+    def redo(self) -> str:
+        return self._travel(self._history.redo)
+
     def restore(self, folder: Path, *, keep_name: bool = True) -> None:
         self._watcher.document = snapshot.restore(folder, self._watcher.document if keep_name else "").document
         if not bpy.app.background:
             # Blender clears its modified flag a moment after a load, and would then quit without asking.
             bpy.app.timers.register(self._history.mark_modified, first_interval=0.1)
+
+    def _travel(self, move: Callable[[], str]) -> str:
+        present = {step: keeper.present() for step, keeper in self._pixels.items()}
+        mode = user_mode.leave()
+        try:
+            step = move()
+        except BridgeError:
+            for keeper in present.values():
+                keeper.put_back()  # Stepping back and forth frees an image that the edit had made.
+            raise
+        finally:
+            if not user_mode.current():
+                self._enter(mode)
+        if step in present:
+            self._pixels[step].put_back()
+            self._pixels[step] = present[step]
+        return label_of(step)
 
     def _attempt(self, call: Call, work: Callable[[Edit], Reply], rescue: Path | None) -> Reply:
         mode = user_mode.leave()
@@ -72,48 +116,53 @@ class Transactions:
         if mode and mode == self._script_mode:
             user_mode.enter(mode)  # The last script ended there, so this one may count on it.
         edit = Edit(rescue)
-        self._watcher.on_own_update = edit.tracker.note_updates
         with ExitStack() as context:
             try:
-                try:
-                    reply = work(edit)
-                finally:
-                    context.enter_context(in_viewport())  # The old context is gone if a file was loaded.
-                    if loaded := self._watcher.document != document:
-                        self._watcher.note_change(tree=True)
-                final_mode = user_mode.leave()
-                evaluate()
+                with self._watcher.reporting_to(edit.tracker.note_updates):
+                    try:
+                        reply = work(edit)
+                    finally:
+                        context.enter_context(in_viewport())  # The old context is gone if a file was loaded.
+                        edit.pixels.finish()
+                        loaded = self._watcher.document != document
+                        rescue = rescue if loaded or bpy.data.filepath != path else None
+                    final_mode = user_mode.leave()
+                    evaluate()
                 changes = edit.tracker.finish()
                 colours.show_in_viewport(changes.present("materials"))
                 self._catch_up()
                 call.stop.check()
             except BaseException as failure:
-                self._watcher.on_own_update = None
-                if rescue and (loaded or bpy.data.filepath != path):
+                if rescue:
                     self.restore(rescue, keep_name=False)
                 else:
                     user_mode.leave()
                     attempt.roll_back()
-                    edit.pixels.put_back()
-                    self.enter(mode)
+                    edit.put_back()
+                    self._enter(mode)
                 if isinstance(failure, BridgeError):
                     raise BridgeError(f"{failure}\n{_ROLLED_BACK}", failure.code) from None
                 raise
-            self._watcher.on_own_update = None
-            if loaded:
-                self._history.add_step(call.operation.label(), rescue)
-                call.extras["note"] = f"Another file was loaded. `undo` brings back the old scene, kept in {rescue}."
-            elif changes:
-                attempt.commit(call.operation.label(), reversed(edit.foreign_steps))
+            if changes or rescue:
+                label = call.operation.label()
+                step = self._history.add_step(label) if loaded else attempt.commit(label, reversed(edit.foreign_steps))
+                self._keep_ways_back(step, edit.pixels, rescue)
                 self._watcher.note_change(tree=True)
+                call.extras["changes"] = changes.report()
             else:
                 attempt.discard(reversed(edit.foreign_steps))
-            if changes:
-                call.extras["changes"] = changes.report()
-            self.enter(final_mode or (None if loaded or mode == self._script_mode else mode))
+            if loaded:
+                call.extras["note"] = f"Another file was loaded. `undo` brings back the old scene, kept in {rescue}."
+            self._enter(final_mode or (None if loaded or mode == self._script_mode else mode))
             self._script_mode = final_mode
         return reply
 
-    def enter(self, mode: user_mode.Mode | None) -> None:
-        if mode and user_mode.enter(mode) and mode.pushes_steps:
-            self._history.note_foreign_steps()
+    def _keep_ways_back(self, step: str, pixels: PixelKeeper, rescue: Path | None) -> None:
+        if rescue:
+            self._rescues = {step: rescue}
+        if pixels.kept:
+            self._pixels = dict([*self._pixels.items(), (step, pixels)][-_PIXEL_STEPS_KEPT:])
+
+    def _enter(self, mode: user_mode.Mode | None) -> None:
+        if mode and user_mode.enter(mode) and mode.name == "SCULPT":
+            self._history.note_harmless_step()

@@ -18,10 +18,6 @@ class Mode:
     objects: frozenset[int]
     """Session ids, which outlive an undo and a rename."""
 
-    @property
-    def pushes_steps(self) -> bool:
-        return self.name not in ("EDIT", "POSE")
-
 
 def current() -> Mode | None:
     """None in Object Mode."""

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import zipfile
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from meshwright_bridge.api.processes import BOOT_SCRIPT, NO_CONSOLE, PACKAGE, ch
 OLDEST = (4, 5)
 NOT_FOUND = "Blender was not found. Install 4.5 or later from blender.org, or say where it is in Settings."
 
+_AFTER_LAUNCHER_S = 30
 _PLACES = {
     "win32": [
         "C:/Program Files/Blender Foundation/Blender*/blender.exe",
@@ -68,7 +70,7 @@ class LaunchedBlender:
     """A windowed Blender with the bridge running, installed or not. It is the user's, and outlives the app."""
 
     def __init__(self, executable: str, file: Path | None) -> None:
-        self._log = ChildLog("blender")
+        self._log, self._last_alive = ChildLog("blender"), time.monotonic()
         with self._log.file:
             self._process = subprocess.Popen(
                 [executable, *([str(file)] if file else []), "--python", str(BOOT_SCRIPT), "--", "window"],
@@ -82,7 +84,10 @@ class LaunchedBlender:
         threading.Thread(target=self._process.wait, daemon=True).start()  # Or it would linger as a zombie.
 
     def check(self) -> None:
-        if self._process.returncode:
+        if self._process.returncode is None:
+            self._last_alive = time.monotonic()
+        # A launcher may end well while the Blender that it started carries on.
+        if self._process.returncode or time.monotonic() - self._last_alive > _AFTER_LAUNCHER_S:
             raise UserError(f"Blender closed while it was starting. {self._log.last_words()}")
 
 

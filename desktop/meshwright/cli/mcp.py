@@ -1,23 +1,20 @@
 """`meshwright mcp`."""
 
 import asyncio
-import sys
 from argparse import Namespace
 
 from meshwright.blender.discovery import Target
 from meshwright.blender.engine import Engine
-from meshwright.core.errors import UserError
 from meshwright.server.serve import serve_stdio
-from meshwright.server.tools import Policy, Toolbox
+from meshwright.server.tools import Policy, Toolbox, readable_settings
 from meshwright.store.checkpoints import prune
-from meshwright.store.settings import Settings, load_settings
 from meshwright_bridge.api.permissions import Grant
 
 
 async def serve(options: Namespace) -> int:
     grants = tuple(Grant(permission, reach="any") for permission in options.allow)
-    policy = Policy(_settings, options.workspace and options.workspace.absolute(), grants)
-    engine = Engine(blender=_settings().blender) if options.engine else None
+    policy = Policy(options.workspace and options.workspace.absolute(), grants)
+    engine = Engine(blender=readable_settings().blender) if options.engine else None
     target = Target(engine.id if engine else options.instance)
     if engine:
         engine.start()
@@ -27,13 +24,5 @@ async def serve(options: Namespace) -> int:
         target.close()
         if engine:
             await engine.stop()
-            await asyncio.to_thread(prune, _settings().checkpoint_megabytes)
+            await asyncio.to_thread(prune, readable_settings().checkpoint_megabytes)
     return 0
-
-
-def _settings() -> Settings:
-    try:
-        return load_settings()
-    except UserError as error:
-        print(f"meshwright: {error}", file=sys.stderr)
-        return Settings()

@@ -5,6 +5,7 @@ import io
 import json
 import signal
 import sys
+import tempfile
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import asdict
@@ -33,33 +34,38 @@ async def run(options: Namespace) -> int:
 
 
 async def _perform(options: Namespace) -> Run:
-    out = options.out or results_folder(load_settings().workspace_folder(), options.prompt)
+    settings = load_settings()
+    out = options.out or results_folder(settings.workspace_folder(), options.prompt)
     session, finished = Session(out, options.allow), None
-    for problem in session.problems:
-        _complain(problem)
     session.problem.connect(_complain)
     if not options.json:
         session.entry_changed.connect(_Printer().show)
     try:
         await session.check_request(options.prompt)
-        _check_writable(out)
         session.tasks.spawn(load_claude())
         await session.connection.connect(Wanted(options.engine, options.instance, options.file))
+        _check_writable(out)
         with suppress(NotImplementedError):  # Windows.
             for number in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, session.stop)
         finished = await session.send(options.prompt)
         return finished
     finally:
-        await session.close(work_is_saved=bool(finished and _report(finished)["files"]))
+        await session.close(work_is_saved=finished is not None and _saved_the_scene(finished))
 
 
 def _check_writable(out: Path) -> None:
     """Before the run, which costs money."""
     try:
         out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
     except OSError as error:
         raise UserError(f"The results cannot be written to {out}: {error.strerror}.") from None
+
+
+def _saved_the_scene(finished: Run) -> bool:
+    saved = [entry for entry in finished.turn.entries if isinstance(entry, Saved)]
+    return any(file.endswith(".blend") for entry in saved for file in entry.files)
 
 
 def _report(finished: Run) -> dict[str, object]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from meshwright_bridge.api import Json
 
-GRANTS_META = "meshwright/grants"
+TERMS_META = "meshwright/terms"
+"""The key in a call's `_meta` under which the app passes its grants, and the scene that it means."""
 
 
 @dataclass(frozen=True)

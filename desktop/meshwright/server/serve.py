@@ -8,9 +8,9 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from meshwright.core.paths import prompt
-from meshwright.core.tools import GRANTS_META
+from meshwright.core.tools import TERMS_META
 from meshwright.server.tools import Toolbox
-from meshwright_bridge.api.permissions import Grant
+from meshwright_bridge.api.permissions import Terms
 from meshwright_bridge.api.schema import parse
 
 
@@ -20,8 +20,7 @@ def make_server(toolbox: Toolbox) -> Server[Any]:
 
     async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         meta: dict[str, Any] = dict(params.meta or {})
-        grants = tuple(parse(Grant, grant) for grant in meta.get(GRANTS_META, ()))
-        return await toolbox.call(params.name, params.arguments or {}, grants)
+        return await toolbox.call(params.name, params.arguments or {}, parse(Terms, meta.get(TERMS_META, {})))
 
     return Server(
         "meshwright",

@@ -2,8 +2,8 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import mcp_types as types
@@ -14,7 +14,7 @@ from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
 from meshwright.core.pictures import sheet_png
 from meshwright.server.replies import ReadMore, Replies
-from meshwright.store.settings import Settings
+from meshwright.store.settings import Settings, load_settings
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import BridgeError, Code
 from meshwright_bridge.api.instances import Instance
@@ -28,8 +28,6 @@ _READ_MORE = "read_more"
 
 @dataclass(frozen=True)
 class Policy:
-    settings: Callable[[], Settings]
-    """Read for each call, so that a switch in the window reaches every client at once."""
     workspace: Path | None = None
     grants: tuple[Grant, ...] = ()
 
@@ -41,7 +39,7 @@ class Toolbox:
         self._last: Link | None = None
 
     def listing(self) -> list[types.Tool]:
-        no_scripts = self._policy.settings().no_scripts
+        no_scripts = readable_settings().no_scripts
         tools = [
             _describe(name, kind, kind.TITLE, kind.EFFECT)
             for name, kind in _TOOLS.items()
@@ -49,13 +47,13 @@ class Toolbox:
         ]
         return [*tools, _describe(_READ_MORE, ReadMore, "Read on", Effect.READ)]
 
-    async def call(self, name: str, arguments: Json, grants: tuple[Grant, ...] = ()) -> types.CallToolResult:
+    async def call(self, name: str, arguments: Json, asked: Terms) -> types.CallToolResult:
         try:
             if name == _READ_MORE:
                 return self._replies.read_more(parse(ReadMore, arguments))
             if name not in _TOOLS:
                 raise UserError(f"There is no tool {name!r}. The tools are {', '.join(_TOOLS)} and {_READ_MORE}.")
-            return await self._perform(parse(_TOOLS[name], arguments), grants)
+            return await self._perform(parse(_TOOLS[name], arguments), asked)
         except (UserError, BridgeError) as error:
             if self._engine and isinstance(error, BlenderError) and error.code == Code.TIMEOUT:
                 self._engine.suspect()
@@ -65,14 +63,23 @@ class Toolbox:
                 self._engine.suspect()
             raise
 
-    async def _perform(self, operation: Operation, grants: tuple[Grant, ...]) -> types.CallToolResult:
-        settings = self._policy.settings()
+    async def _perform(self, operation: Operation, asked: Terms) -> types.CallToolResult:
+        # Read for each call, so that a switch in the window reaches every client at once.
+        try:
+            settings = load_settings(set_aside=False)
+        except UserError as error:
+            if operation.EFFECT is Effect.RUN_CODE or operation.effect().edits:  # They may have forbidden this.
+                raise UserError(
+                    f"{error} Nothing was run. Mend the file, or save Meshwright's settings again."
+                ) from None
+            settings = Settings()
         if settings.no_scripts and operation.EFFECT is Effect.RUN_CODE:
             raise UserError("Scripts are turned off in Meshwright's settings, so nothing was run.")
-        terms = Terms(
+        terms = replace(
+            asked,
             workspace=str(self._policy.workspace or settings.workspace_folder()),
             timeout=settings.script_timeout_s,
-            grants=self._policy.grants + grants,
+            grants=self._policy.grants + asked.grants,
             ask_before_edits=settings.ask_before_edits,
         )
         reply, pixels = await (await self._link(operation)).call(operation, terms)
@@ -92,6 +99,12 @@ class Toolbox:
                 f"{last.instance.file_name}. This call was not run. Look at the scene before you edit it."
             )
         return self._last
+
+
+def readable_settings() -> Settings:
+    with suppress(UserError):
+        return load_settings(set_aside=False)
+    return Settings()
 
 
 def _is_other_file(before: Instance, now: Instance) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -48,6 +49,7 @@ class Approvals:
         self.questions: list[Question] = []
         self.grants: list[Grant] = []
         self.changed: Signal[[]] = Signal()
+        self.last_answered = 0.0
         self._connection = connection
         connection.event.connect(self._received)
         connection.changed.connect(self._drop_if_disconnected)
@@ -64,6 +66,7 @@ class Approvals:
         if answer is Answer.FOR_CHAT:
             self.grants.append(question.chat_grant)
         self._remove(question.number)
+        self.last_answered = time.monotonic()
         await self._send(question, allow=answer is not Answer.DENY)
 
     async def _send(self, question: Question, *, allow: bool) -> None:

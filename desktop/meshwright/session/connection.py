@@ -23,6 +23,8 @@ from meshwright_bridge.api.instances import Instance
 from meshwright_bridge.api.operations import Ping
 from meshwright_bridge.api.processes import child_environment
 
+NOT_CONNECTED = "Blender is not connected. Launch it, or work without its window."
+
 _SEARCH_EVERY_S = 0.4
 _BUSY_AFTER_S = 1.0
 
@@ -68,7 +70,7 @@ class Connection:
     @property
     def link(self) -> Link:
         if self._link is None:
-            raise UserError("Blender is not connected. Open it, or use the built-in engine.")
+            raise UserError(NOT_CONNECTED)
         return self._link
 
     @property
@@ -218,6 +220,7 @@ class Connection:
 
         link.event.connect(received)
         link.lost.connect(gone.set)
+        link.lost.connect(self._attached.clear)
         await link.request({"type": "subscribe", "approver": self.in_window})
         self._link = link
         self._server_for(link.instance.id)

@@ -3,7 +3,7 @@
 import asyncio
 import importlib
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,10 +14,10 @@ from meshwright.agent.model import Usage
 from meshwright.core.errors import UserError
 from meshwright.core.events import explain, in_daemon_thread
 from meshwright.core.paths import prompt
-from meshwright.core.tools import GRANTS_META, Tool, ToolResult
+from meshwright.core.tools import TERMS_META, Tool, ToolResult
 from meshwright.session import exports
 from meshwright.session.approvals import Approvals
-from meshwright.session.connection import Connection, Status
+from meshwright.session.connection import Connection
 from meshwright.session.timeline import Timeline
 from meshwright.store.chats import Entry, Notice, Step, Text, Turn
 from meshwright.store.keys import Credential
@@ -79,12 +79,16 @@ class Run:
         ending = self._ending(self._working)
         if ending is Ending.FAILED and not self._answered:
             self.turn.messages.clear()  # A request that the API refuses must not block every later one.
-        self.turn.ending = ending
-        self.saving = True
+        self.turn.ending, self.saving = ending, True
         on_saving()
+        if self._interruption:
+            self._reachable = False  # The scene that it worked on is gone.
+        else:
+            self._note_scene()
+            self._reachable = await self._blender_is_free()
         for finish in (self._close_checkpoints, self._save_results):
             try:
-                await finish()
+                await self._through_a_restart(finish)
             except UserError as error:
                 if isinstance(error, exports.PartlySaved) and error.saved.files:
                     self._add(error.saved)
@@ -108,7 +112,10 @@ class Run:
             raise
         step.state, step.output = "failed" if result.failed else "done", result.text
         step.picture = result.pictures[0].base64 if result.pictures else ""
-        step.changes, step.seconds = result.structured.get("changes", {}), time.monotonic() - started
+        step.changes, step.seconds = (
+            result.structured.get("changes", {}),
+            time.monotonic() - max(started, self._around.approvals.last_answered),
+        )
         self._around.show(step)
         return result
 
@@ -121,9 +128,11 @@ class Run:
         self._listing = {tool.name: tool for tool in listing}
         system = prompt("system").replace("{version}", around.connection.link.instance.blender_version)
         turn.setup = history.fingerprint(around.settings.model, system, listing)
-        notes = [prompt("scene_recovered")] if around.timeline.scene_was_recovered else []
-        around.timeline.scene_was_recovered = False
+        last = next((each for each in reversed(self._chat.turns) if each.messages), None)
+        replaced = last and (last.partly_lost or last.document != around.connection.link.instance.document)
+        notes = [prompt("scene_replaced")] if replaced else []
         turn.messages.append({"role": "user", "content": list(map(history.text_block, [*notes, turn.prompt]))})
+        self._note_scene()
         await self._save_chat()
         claude = await in_daemon_thread(lambda: Claude(credential, around.settings.model))  # It loads certificates.
         agent = Agent(claude, system, listing, self, around.settings.max_steps, self._stream)
@@ -156,7 +165,8 @@ class Run:
             except UserError as error:
                 raise UserError(f"The edit was not run, as there would be no way back from it. {error}") from None
         await self._save_chat()
-        meta = {GRANTS_META: list(map(asdict, around.approvals.grants))}
+        self._note_scene()
+        meta = {TERMS_META: asdict(Terms(grants=tuple(around.approvals.grants), document=self.turn.document))}
         result = await around.connection.server.call(name, arguments, meta, repeatable=not edits)
         code = result.structured.get("code")
         if code == Code.TIMEOUT and around.connection.engine:
@@ -175,23 +185,36 @@ class Run:
             self._add(Notice(text=_EXPLANATIONS[work.result()], is_error=True))
         return work.result()
 
-    async def _blender_is_free(self) -> bool:
+    def _note_scene(self) -> None:
+        if instance := self._around.connection.instance:
+            self.turn.document, self.turn.file = instance.document, instance.file
+
+    async def _through_a_restart(self, work: Callable[[], Awaitable[None]]) -> None:
         connection = self._around.connection
-        if self.turn.ending == Ending.DONE:
+        before = connection.instance
+        try:
+            await work()
+        except UserError:
+            if not connection.engine:
+                raise
             await connection.wait_for_engine()
-            return True
-        if connection.engine:
-            connection.engine.suspect()
-            await connection.wait_for_engine()
+            if before and connection.link.instance.pid == before.pid:
+                raise
+            await work()
+
+    async def _blender_is_free(self) -> bool:
+        """After a Stop, the user's own Blender may stay in a native call for long. The chat must not wait for it."""
+        connection = self._around.connection
         with suppress(UserError):
-            if connection.status is Status.CONNECTED or connection.engine:
+            if connection.engine and self.turn.ending == Ending.STOPPED:
+                connection.engine.suspect()
+            await connection.wait_for_engine()
+            if self.turn.ending != Ending.DONE:
                 await connection.link.call(Ping(), Terms(timeout=0.1))
-                return True
-        return False
+            return True
+        return self.turn.ending == Ending.DONE
 
     async def _close_checkpoints(self) -> None:
-        # After a Stop, the user's own Blender may stay in a native call for long. The chat must not wait for it.
-        self._reachable = await self._blender_is_free() if self.turn.entries or self._around.out else False
         if not self._edited:
             self._around.timeline.discard_before(self.turn)
         elif self._reachable:

@@ -10,9 +10,10 @@ from meshwright.core.events import Signal, Tasks
 from meshwright.session import exports
 from meshwright.session.approvals import Approvals
 from meshwright.session.connection import Connection
+from meshwright.session.recovery import Recovery
 from meshwright.session.run import Run, Surroundings
 from meshwright.session.timeline import Timeline
-from meshwright.store.chats import Entry, Saved, Turn
+from meshwright.store.chats import Chat, Entry, Saved, Turn
 from meshwright.store.keys import Credential, Keys
 from meshwright.store.settings import Settings, load_settings, save_settings
 from meshwright_bridge.api import Json
@@ -43,6 +44,7 @@ class Session:
         self.connection = Connection(lambda: self.settings, self.tasks, options)
         self.approvals = Approvals(self.connection)
         self.timeline = Timeline(self.connection, lambda: self.settings, self.report)
+        self.recovery = Recovery(self.connection, self.timeline, lambda: self.settings, self.report)
         self.connection.lost.connect(self._blender_lost)
         self.connection.event.connect(self._received)
 
@@ -89,12 +91,12 @@ class Session:
     async def new_chat(self) -> None:
         async with self._alone():
             self.approvals.grants.clear()
-            self.timeline.new_chat()
+            self.timeline.replace_chat(Chat())
 
-    async def restore(self, turn: Turn, *, to_its_end: bool) -> None:
+    async def restore(self, turn: Turn, *, to_its_end: bool, over_any_scene: bool = False) -> None:
         async with self._alone():
             index = [each.id for each in self.timeline.chat.turns].index(turn.id)
-            await self.timeline.restore(index + to_its_end, as_it_ended=to_its_end)
+            await self.timeline.restore(index + to_its_end, as_it_ended=to_its_end, over_any_scene=over_any_scene)
 
     async def take_back_restore(self) -> None:
         async with self._alone():
@@ -103,7 +105,11 @@ class Session:
     async def recover(self) -> None:
         async with self._alone():
             self.approvals.grants.clear()
-            await self.timeline.recover()
+            await self.recovery.recover()
+
+    async def move_to_blender(self) -> None:
+        async with self._alone():
+            await self.recovery.move_to_blender()
 
     async def export(self, extension: str) -> Saved:
         return await exports.export(self.connection.link, extension, self.settings.workspace_folder())
@@ -113,7 +119,7 @@ class Session:
         if self.run:
             await self._idle.wait()
         await self.tasks.close()
-        self.timeline.close(work_is_saved=work_is_saved)
+        self.recovery.close(work_is_saved=work_is_saved)
         await self.connection.close()
         await self.tasks.close()
 
@@ -145,6 +151,8 @@ class Session:
             self.run.stop(f"Blender {'stopped unexpectedly' if crashed else 'was closed'}, so this turn has ended.")
 
     def _received(self, event: Json) -> None:
-        if event["event"] == "stopped":
+        if event.get("opened_by_hand") and self.run:
+            self.run.stop("Another file was opened in Blender, so this turn has ended.")
+        elif event["event"] == "stopped":
             outcome = "had already finished, and is kept" if event["kept"] else "was stopped and rolled back"
             self.news.emit(f"“{event['label']}” {outcome}.")

@@ -58,13 +58,18 @@ class Turn(documents.Document, validate_assignment=False):
     setup: str = ""
     """A fingerprint of the model, system prompt and tools that its thinking is bound to."""
     ending: str = ""
+    document: str = ""
+    file: str = ""
+    """The scene that it left open."""
+    partly_lost: bool = False
+    """The scene was recovered from a checkpoint, which may lack its last edits."""
     before: Id | None = None
     after: Id | None = None
     """Checkpoints. A turn that edits nothing has none."""
 
 
 class Detour(BaseModel):
-    """Where things stood before the last restore."""
+    """Where things stood before a restore."""
 
     turns: list[Id]
     checkpoint: Id | None
@@ -72,14 +77,14 @@ class Detour(BaseModel):
 
 class Index(documents.Document):
     turns: list[Id] = Field(default_factory=list)
-    detour: Detour | None = None
+    detours: list[Detour] = Field(default_factory=list)
 
 
 class Chat:
     def __init__(self, chat_id: str | None = None) -> None:
         self.id = chat_id or new_name()
         self.turns: list[Turn] = []
-        self.detour: Detour | None = None
+        self.detours: list[Detour] = []
         self._saving = threading.Lock()
 
     @classmethod
@@ -93,7 +98,7 @@ class Chat:
         except UserError as error:
             problems.append(str(error))
             index = Index(turns=sorted(path.stem for path in chat._path("chat").parent.glob("[0-9]*.json")))
-        chat.detour = index.detour
+        chat.detours = index.detours
         return chat, problems + chat.read_turns(index.turns)
 
     def read_turns(self, ids: list[str]) -> list[str]:
@@ -109,7 +114,7 @@ class Chat:
         with self._saving:  # Saves run on threads, and an older one must not land last.
             if turn:
                 documents.save(turn, self._path(turn.id))
-            documents.save(Index(turns=[each.id for each in self.turns], detour=self.detour), self._path("chat"))
+            documents.save(Index(turns=[each.id for each in self.turns], detours=self.detours), self._path("chat"))
 
     def _path(self, name: str) -> Path:
         return home() / "chats" / self.id / f"{name}.json"

@@ -23,7 +23,7 @@ class NewerFormat(UserError):
     pass
 
 
-def load(kind: type[D], path: Path) -> D | None:
+def load(kind: type[D], path: Path, *, set_aside: bool = True) -> D | None:
     """None if there is no such file."""
     try:
         data = json.loads(path.read_bytes())
@@ -35,6 +35,8 @@ def load(kind: type[D], path: Path) -> D | None:
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
+        if not set_aside:
+            raise UserError(f"{path} is damaged ({_cause(error)}).") from None
         kept = path.rename(unused_path(path.with_suffix(".damaged")))
         raise UserError(f"{path.name} is damaged ({_cause(error)}). It is set aside as {kept}.") from None
 

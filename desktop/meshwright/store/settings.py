@@ -26,8 +26,8 @@ class Settings(documents.Document, extra="allow"):
         return chosen.absolute() if self.workspace else platformdirs.user_documents_path() / "Meshwright"
 
 
-def load_settings() -> Settings:
-    return documents.load(Settings, _path()) or Settings()
+def load_settings(*, set_aside: bool = True) -> Settings:
+    return documents.load(Settings, _path(), set_aside=set_aside) or Settings()
 
 
 def save_settings(settings: Settings) -> None:

@@ -1,4 +1,4 @@
-"""A note for each chat whose work may exist nowhere else. It outlives a crash, and is how the next start knows."""
+"""A note for each session whose work may exist nowhere else. It outlives a crash, and is how the next start knows."""
 
 import os
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from meshwright_bridge.api.files import home
 
 
 class Unfinished(documents.Document):
+    id: Id
     chat: Id
     title: str
     document: str
@@ -24,7 +25,10 @@ class Unfinished(documents.Document):
     pid_started: float = Field(default_factory=lambda: psutil.Process().create_time())
 
     def save(self) -> None:
-        documents.save(self, _folder() / f"{self.chat}.json")
+        documents.save(self, _folder() / f"{self.id}.json")
+
+    def delete(self) -> None:
+        (_folder() / f"{self.id}.json").unlink(missing_ok=True)
 
     def newest_checkpoint(self) -> Path | None:
         folders = checkpoints.listed(checkpoints.engine_folder(self.engine)) if self.engine else []
@@ -48,10 +52,6 @@ def all_unfinished(report: Callable[[str], object] = lambda _problem: None) -> l
         except UserError as error:
             report(str(error))
     return notes
-
-
-def mark_finished(chat_id: str) -> None:
-    (_folder() / f"{chat_id}.json").unlink(missing_ok=True)
 
 
 def _folder() -> Path:

@@ -35,7 +35,7 @@ def open_window(engine: bool, instance: str | None, file: Path | None) -> int:
 async def running_window(wanted: Wanted) -> AsyncIterator[MainWindow]:
     session = Session()
     session.connection.in_window = True
-    session.timeline.look_for_unfinished_work()
+    session.recovery.look_for_unfinished_work()
     window = MainWindow(session)
     window.show()
     session.tasks.spawn(session.connection.open(wanted))

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFrame
 
 from meshwright.session.approvals import Answer, Question
 from meshwright.session.session import Session
 from meshwright.ui.widgets import button, clear, code_box, column, label, panel, row
 
+_READ_FIRST_MS = 700
 _REACH = {
     "exact": "this alone",
     "folder": "all files directly in this folder",
@@ -45,8 +46,10 @@ class ApprovalCard(QFrame):
             button("Allow for this chat", partial(answer, Answer.FOR_CHAT)),
             button("Allow once", partial(answer, Answer.ONCE), "primary"),
         ]
-        for each in buttons:
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for each in buttons[1:]:
+            # The next question appears under the pointer, where a double click would allow it unread.
+            each.setEnabled(False)
+            QTimer.singleShot(_READ_FIRST_MS, each, partial(each.setEnabled, True))
         layout = column(
             label(f"This step wants to {question.need.wish}", "title"),
             code_box(question.need.target),

@@ -19,7 +19,8 @@ class ConnectPage(QFrame):
         self.engine_button = button("Work without Blender's window", lambda: spawn(connection.use_engine()))
         self._install = button("Blender is already open? Install the add-on", self._start_installing, "quiet")
         self._offers = panel(column(self._choices, self.launch_button, self.engine_button, self._install))
-        content = panel(column(self._heading, self._advice, self._offers, spacing=12))
+        self._cancel = button("Cancel", connection.search)
+        content = panel(column(self._heading, self._advice, self._offers, self._cancel, spacing=12))
         content.setFixedWidth(340)
         self.setLayout(column(None, row(None, content, None), None, margin=(8, 8)))
         connection.changed.connect(self._refresh)
@@ -29,6 +30,7 @@ class ConnectPage(QFrame):
         connection = self._session.connection
         starting = connection.status is Status.STARTING
         self._offers.setVisible(not starting)
+        self._cancel.setVisible(starting and connection.engine is None)
         self._heading.setText(
             "Starting Blender…" if starting else "Which Blender?" if connection.choices else "No Blender is open"
         )

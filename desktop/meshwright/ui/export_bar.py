@@ -31,12 +31,13 @@ class ExportBar(QFrame):
         for kind, (name, purpose) in _FORMATS.items():
             self.buttons[kind].setToolTip(purpose)
             self.buttons[kind].setAccessibleName(f"Export {name}")
-        self.outcome = OneLine(style="muted")
+        self.outcome = OneLine("Each button saves to your workspace folder.", "muted")
         self._open = button("Open folder", lambda: show_folder(self._folder), "quiet")
         self._report = panel(row(self.outcome, self._open))
-        self._report.hide()
+        self._open.hide()
+        self._report.setFixedHeight(self._open.sizeHint().height())  # Kept free, so that the buttons never move.
         choices = row(label("Export", "muted", wrap=False), *self.buttons.values(), None, spacing=6)
-        self.setLayout(column(choices, self._report, margin=(12, 10), spacing=4))
+        self.setLayout(column(choices, self._report, margin=(12, 6), spacing=0))
         session.connection.changed.connect(self._enable)
         self._enable()
 
@@ -50,7 +51,7 @@ class ExportBar(QFrame):
         try:
             saved = await self._session.export(kind)
         except BaseException:
-            self._report.hide()
+            self._say("")
             raise
         finally:
             self._exporting.discard(kind)
@@ -64,7 +65,6 @@ class ExportBar(QFrame):
         self.outcome.setText(text)
         self.outcome.setToolTip(tooltip(text))
         self._open.hide()
-        self._report.show()
 
     def _enable(self) -> None:
         for kind, each in self.buttons.items():

@@ -36,6 +36,7 @@ class MainWindow(QMainWindow):
         self.banner, self.recovery = MessageBanner(session), RecoveryBanner(session)
         self._light, self.status = label("●", wrap=False), OneLine()
         self._new_chat = button("New chat", lambda: session.tasks.spawn(session.new_chat()), "quiet")
+        self._to_blender = button("Open in Blender", lambda: session.tasks.spawn(session.move_to_blender()), "quiet")
         self._lay_out()
         QShortcut(QKeySequence.StandardKey.New, self, self._new_chat.click)
         QShortcut(QKeySequence.StandardKey.Cancel, self, session.stop)
@@ -66,6 +67,7 @@ class MainWindow(QMainWindow):
         self._stage.addWidget(self.connect_page)
         self._stage.addWidget(self.preview)
         self._outline = panel(column(label("Scene", "muted", wrap=False), self.tree, margin=(8, 10)))
+        self._outline.setMinimumWidth(150)
         self._views = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._views.addWidget(self._stage)
         self._views.addWidget(self._outline)
@@ -80,7 +82,12 @@ class MainWindow(QMainWindow):
         self._panes.setStretchFactor(1, 1)
         self._panes.setSizes([420, 860])
         header = row(
-            self._light, self.status, self._new_chat, button("Settings", self.open_settings, "quiet"), margin=(14, 7)
+            self._light,
+            self.status,
+            self._to_blender,
+            self._new_chat,
+            button("Settings", self.open_settings, "quiet"),
+            margin=(14, 7),
         )
         whole = column(panel(header, "header"), self.recovery, self.banner, spacing=0)
         whole.addWidget(self._panes, 1)
@@ -94,13 +101,14 @@ class MainWindow(QMainWindow):
         if instance is None:
             text = "Starting Blender…" if connection.status is Status.STARTING else "Not connected"
         else:
-            place = "Built-in engine" if instance.kind == "engine" else f"Blender {instance.blender_version}"
+            place = "no Blender window" if instance.kind == "engine" else f"Blender {instance.blender_version}"
             text = f"{instance.file_name} · {'Blender is busy…' if connection.status is Status.BUSY else place}"
         colour = {Status.CONNECTED: now.good, Status.SEARCHING: now.faint}.get(connection.status, now.accent)
         self.status.setText(text)
         self._light.setStyleSheet(f"color: {colour}")
         self._stage.setCurrentWidget(self.preview if instance else self.connect_page)
         self._outline.setVisible(instance is not None)
+        self._to_blender.setVisible(instance is not None and connection.engine is not None)
 
     async def _focus(self, name: str) -> None:
         instance = self.session.connection.link.instance

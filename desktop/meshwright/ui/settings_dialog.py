@@ -13,6 +13,7 @@ from meshwright.ui.widgets import button, column, label, row
 
 Editor = QCheckBox | QSpinBox | QLineEdit
 
+_ABOUT_KEYS = "The key goes in your system's keyring, never in a file. A chat subscription is not API credit."
 _NO_KEYRING = "This computer has no working keyring, so the key is held in memory until Meshwright closes."
 
 
@@ -23,7 +24,7 @@ class SettingsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(520)
+        self.resize(min(560, parent.width()), 0)
         self._session = session
         self.key = QLineEdit(
             echoMode=QLineEdit.EchoMode.Password, placeholderText="Paste a key from the Claude Console"
@@ -32,15 +33,16 @@ class SettingsDialog(QDialog):
         self.problem = label(style="error")
         form = QFormLayout()
         form.addRow("API key", row(self.key, button("Forget", lambda: session.tasks.spawn(self._forget_key()))))
-        form.addRow(
-            "", label("Kept in your system's keyring. A chat subscription does not include API credit.", "muted")
-        )
+        form.addRow(label(_ABOUT_KEYS, "muted"))
         form.addRow("API address", self.address)
         self.editors: dict[str, Editor] = {}
         for name, field in Settings.model_fields.items():
             if field.title:
                 self.editors[name] = editor = _editor(field, getattr(session.settings, name))
-                form.addRow("" if isinstance(editor, QCheckBox) else field.title, editor)
+                if isinstance(editor, QCheckBox):
+                    form.addRow(editor)
+                else:
+                    form.addRow(field.title, editor)
         self.save_button = button("Save", lambda: session.tasks.spawn(self._save()), "primary")
         self.save_button.setDefault(True)
         buttons = row(None, button("Cancel", self.reject), self.save_button)

@@ -7,9 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from meshwright.session.session import Session
+from meshwright.session.timeline import OtherSceneOpen
 from meshwright.store.chats import Entry, Turn
 from meshwright.ui.entries import EntryView, view_of
-from meshwright.ui.widgets import button, clear, column, label, panel, row, tooltip
+from meshwright.ui.widgets import button, clear, column, confirm, label, panel, row, tooltip
 
 _STARTERS = (
     "A wooden dining chair",
@@ -65,7 +66,9 @@ class Transcript(QScrollArea):
             )
         )
         self.take_back_button = button("Take it back", lambda: session.tasks.spawn(session.take_back_restore()))
-        self._restored = panel(row(label("Restored to this point."), self.take_back_button, margin=(10, 7)), "card")
+        self._restored = panel(
+            row(label("A restore set another version aside.", "muted"), self.take_back_button, margin=(10, 7)), "card"
+        )
         self.setWidget(panel(column(self._welcome, self._list, self._restored, None, margin=(14, 14))))
         bar = self.verticalScrollBar()
         bar.rangeChanged.connect(self._grew)
@@ -81,7 +84,6 @@ class Transcript(QScrollArea):
         self.turns, self._following = [], True
         for turn in self._session.timeline.chat.turns:
             self._add(turn)
-        self._restored.setVisible(self._session.timeline.chat.detour is not None)
         self._show_activity()
 
     def _turn_started(self, turn: Turn) -> None:
@@ -92,19 +94,22 @@ class Transcript(QScrollArea):
         self.turns.append(TurnView(turn, self._restore))
         self._list.addWidget(self.turns[-1])
 
-    def _restore(self, turn: Turn, to_its_end: bool) -> None:
+    def _restore(self, turn: Turn, to_its_end: bool, over_any_scene: bool = False) -> None:
         async def restore() -> None:
-            await self._session.restore(turn, to_its_end=to_its_end)
-            if not to_its_end:
-                self._suggest(turn.prompt)
+            try:
+                await self._session.restore(turn, to_its_end=to_its_end, over_any_scene=over_any_scene)
+            except OtherSceneOpen as doubt:
+                confirm(self, str(doubt), "Replace", lambda: self._restore(turn, to_its_end, over_any_scene=True))
+            else:
+                if not to_its_end:
+                    self._suggest(turn.prompt)
 
         self._session.tasks.spawn(restore())
 
     def _show_activity(self) -> None:
         self._welcome.setVisible(not self.turns)
+        self._restored.setVisible(bool(self._session.timeline.chat.detours) and self._session.run is None)
         self._restored.setEnabled(not self._session.occupied)
-        if self._session.run:
-            self._restored.hide()
         for view in self.turns:
             view.show_activity(self._session.occupied)
 
