@@ -103,7 +103,8 @@ def _lend(blender, home):
     shutil.copy(blender.announcement, home / "instances")
     logged = blender.log.stat().st_size
     yield blender
-    assert "Traceback" not in (said := blender.log.read_text(errors="replace")[logged:]), said
+    said = blender.log.read_bytes()[logged:].decode(errors="replace")
+    assert said.count("Traceback") <= said.count(".Interrupted"), said  # Blender prints a Stop that lands in a handler.
 
 
 @pytest.fixture

@@ -299,7 +299,7 @@ def test_stop_and_timeout_end_an_endless_script_and_roll_it_back(wire, endless):
     wire.expect(id=call, progress="running")
     time.sleep(0.1)
     wire.send(type="cancel", target=call)
-    assert wire.reply(call)["code"] == "cancelled"
+    assert (reply := wire.reply(call))["code"] == "cancelled", reply
     assert wire.attempt(DAMAGE + endless, timeout=0.2)["code"] == "timeout"
     assert wire.names() == ["A"]
 
@@ -312,7 +312,7 @@ def test_a_stop_during_a_native_call_still_rolls_back(wire):
     wire.expect(id=call, progress="running")
     time.sleep(0.4)
     wire.send(type="cancel", target=call)
-    assert wire.reply(call)["code"] == "cancelled"
+    assert (reply := wire.reply(call))["code"] == "cancelled", reply
     assert wire.expect(event="stopped")["kept"] is False
     assert wire.names() == []
 
@@ -372,7 +372,7 @@ bpy.ops.object.mode_set(mode='OBJECT')"""
             call = wire.start("execute_blender_code", code=f"{code}\nwhile True: pass")
             wire.expect(id=call, progress="running")
             wire.send(type="cancel", target=call)
-            assert wire.reply(call)["code"] == "cancelled"
+            assert (reply := wire.reply(call))["code"] == "cancelled", reply
         elif event == "idle":
             wire.run("import os")
         scene = wire.value("{o.name: [o.location.x, len(o.data.vertices)] for o in bpy.data.objects}")

@@ -1,6 +1,5 @@
 """One request on its way through the bridge, and the signal that stops it."""
 
-import threading
 import time
 import traceback
 from collections.abc import Callable, Coroutine
@@ -42,19 +41,14 @@ class StopSignal:
     def __init__(self) -> None:
         self.reason: BridgeError | None = None
         self.on_stop: Callable[[], None] = lambda: None
-        self._event = threading.Event()
 
     def stop(self, reason: BridgeError) -> None:
         self.reason = self.reason or reason
-        self._event.set()
         self.on_stop()
 
     def check(self) -> None:
         if self.reason:
             raise self.reason
-
-    def wait(self, seconds: float) -> bool:
-        return self._event.wait(seconds)
 
 
 @dataclass(eq=False)

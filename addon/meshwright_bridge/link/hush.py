@@ -4,10 +4,10 @@ Under a context override, their C code takes "some thread holds the interpreter 
 thread runs Python during an operator, both use the interpreter at once, and Blender crashes.
 """
 
+import queue
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 _NEEDED = sys.version_info < (3, 12)
 
@@ -17,7 +17,7 @@ class Hush:
 
     def __init__(self, on_socket_thread: Callable[[Callable[[], object]], None]) -> None:
         self._on_socket_thread = on_socket_thread
-        self._release: threading.Event | None = None
+        self._release: queue.SimpleQueue[None] | None = None
 
     @contextmanager
     def held(self, still: bool = True) -> Iterator[None]:
@@ -31,15 +31,17 @@ class Hush:
 
     def _set(self, still: bool) -> None:
         if still and self._release is None:
-            arrived = threading.Event()
-            self._release = release = threading.Event()
+            # Unlike an Event, these cannot be left locked by a Stop that lands half way.
+            arrived: queue.SimpleQueue[None] = queue.SimpleQueue()
+            self._release = release = queue.SimpleQueue()
 
             def wait() -> None:
-                arrived.set()
-                release.wait()
+                arrived.put(None)
+                release.get()
 
             self._on_socket_thread(wait)
-            arrived.wait(5)
+            with suppress(queue.Empty):  # The thread has ended.
+                arrived.get(timeout=5)
         elif not still and self._release:
-            self._release.set()
+            self._release.put(None)
             self._release = None

@@ -9,18 +9,13 @@ from contextlib import suppress
 from ..blender_context import overriding
 from ..link.call import Abort, StopSignal
 
+_NAP_S = 0.02
+
 _sleep = time.sleep
 
 
 class Interrupted(Abort):
     pass
-
-
-class _Sleeping(threading.local):
-    stop: StopSignal | None = None
-
-
-_sleeping = _Sleeping()
 
 
 def run_interruptibly(work: Callable[[], None], stop: StopSignal) -> None:
@@ -35,7 +30,7 @@ def run_interruptibly(work: Callable[[], None], stop: StopSignal) -> None:
     with overriding(time, sleep=_wakeable_sleep):
         try:
             with suppress(Interrupted):
-                stop.on_stop, _sleeping.stop = interrupt, stop
+                stop.on_stop = interrupt
                 stop.check()
                 work()
         finally:
@@ -43,16 +38,17 @@ def run_interruptibly(work: Callable[[], None], stop: StopSignal) -> None:
             while True:
                 try:
                     with lock:
-                        armed, _sleeping.stop = False, None
+                        armed = False
                         ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, None)
                     break
                 except Interrupted:
                     continue
-    stop.check()
+            stop.check()  # Before any other error, which the interruption may have caused.
 
 
 def _wakeable_sleep(seconds: float) -> None:
-    if _sleeping.stop is None:
-        _sleep(seconds)
-    elif _sleeping.stop.wait(seconds):
-        raise Interrupted
+    """An interruption can only land between two naps."""
+    until = time.monotonic() + seconds
+    _sleep(min(seconds, _NAP_S))
+    while (left := until - time.monotonic()) > 0:
+        _sleep(min(left, _NAP_S))
