@@ -13,6 +13,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import psutil
 import qasync
 from PySide6.QtWidgets import QApplication
 
@@ -41,10 +42,21 @@ SCENES = {
 MOVE = "bpy.data.objects[0].location.z += 0.01"
 
 
-async def median_ms(work, runs):
+async def at_rest(blender):
+    """Blender redraws after a change, which takes long on software GL, and would be timed with the next call."""
+    process = psutil.Process(blender.process.pid)
+    process.cpu_percent()
+    for _ in range(100):
+        await asyncio.sleep(0.3)
+        if process.cpu_percent() < 15:
+            return
+
+
+async def median_ms(work, runs, blender):
     await work()
     times = []
     for _ in range(runs):
+        await at_rest(blender)
         started = time.perf_counter()
         await work()
         times.append((time.perf_counter() - started) * 1000)
@@ -62,8 +74,9 @@ async def measure(app, blender, runs):
         return tool("execute_blender_code", code=code, **options)
 
     async def stop_a_loop():
+        await at_rest(blender)
         call = asyncio.create_task(execute(f"{MOVE}\nwhile True: pass"))
-        await asyncio.sleep(2)
+        await asyncio.sleep(0.5)
         started = time.perf_counter()
         call.cancel()
         await execute("result = 1")
@@ -88,8 +101,7 @@ async def measure(app, blender, runs):
         "Restore": lambda: connection.link.call(RestoreCheckpoint(str(saved), str(saved.with_name(new_name())))),
     }
     for name, work in works.items():
-        await asyncio.sleep(1)
-        yield name, await median_ms(work, 1 if "export" in name else runs)
+        yield name, await median_ms(work, 1 if "export" in name else runs, blender)
     yield (
         "MCP: Stop in an endless loop, until the next reply",
         statistics.median([await stop_a_loop() for _ in range(3)]),
@@ -99,7 +111,7 @@ async def measure(app, blender, runs):
 async def in_window(blender, table):
     async with running_window(Wanted()) as app:
         await until(lambda: app.scene.frame)
-        for runs, (scene, code) in zip((21, 5, 5), SCENES.items(), strict=True):
+        for runs, (scene, code) in zip((9, 3, 3), SCENES.items(), strict=True):
             blender.by_hand(f"bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes])\n{code}", step="Build")
             await asyncio.sleep(5)
             async for name, milliseconds in measure(app, blender, runs):

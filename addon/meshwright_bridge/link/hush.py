@@ -33,7 +33,8 @@ class Hush:
         if still and self._release is None:
             # Unlike an Event, these cannot be left locked by a Stop that lands half way.
             arrived: queue.SimpleQueue[None] = queue.SimpleQueue()
-            self._release = release = queue.SimpleQueue()
+            release: queue.SimpleQueue[None] = queue.SimpleQueue()
+            self._release = release
 
             def wait() -> None:
                 arrived.put(None)

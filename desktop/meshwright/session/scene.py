@@ -11,6 +11,8 @@ from meshwright.session.connection import Connection
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.operations import DrawPreview, GetObjectsSummary, JumpToObject
 
+_QUIET_S, _MAX_DELAY_S = 0.025, 0.15
+
 
 @dataclass(frozen=True)
 class PreviewFrame:
@@ -29,9 +31,11 @@ class _Refresher:
     def __init__(self, fetch: Callable[[], Awaitable[None]], tasks: Tasks) -> None:
         self._fetch, self._tasks = fetch, tasks
         self._stale = self._running = False
+        self._quiet_at = 0.0
 
-    def request(self) -> None:
-        self._stale = True
+    def request(self, quiet_s: float = 0) -> None:
+        """With `quiet_s`, lets a burst of edits go first, for a moment."""
+        self._stale, self._quiet_at = True, time.monotonic() + quiet_s
         if not self._running:
             self._running = True
             self._tasks.spawn(self._run())
@@ -39,6 +43,9 @@ class _Refresher:
     async def _run(self) -> None:
         try:
             while self._stale:
+                latest = time.monotonic() + _MAX_DELAY_S
+                while (wait := min(self._quiet_at, latest) - time.monotonic()) > 0:
+                    await asyncio.sleep(wait)
                 self._stale, started = False, time.monotonic()
                 await self._fetch()
                 await asyncio.sleep(min(time.monotonic() - started, 2) if self._stale else 0)
@@ -84,9 +91,9 @@ class SceneView:
 
     def _received(self, event: Json) -> None:
         if event["event"] == "changed":
-            self._preview.request()
+            self._preview.request(_QUIET_S)
             if event["tree"]:
-                self._tree.request()
+                self._tree.request(_QUIET_S)
 
     async def _fetch_summary(self) -> None:
         summary = None
