@@ -66,6 +66,13 @@ def test_a_turned_object_is_measured_by_its_vertices_and_stands_on_the_floor_lin
     )
 
 
+def test_the_same_view_shows_a_new_colour(wire):
+    wire.run(add("A") + "\nbpy.context.object.data.materials.append(bpy.data.materials.new('Paint'))")
+    for channel in (0, 2):
+        wire.run(f"bpy.data.materials['Paint'].diffuse_color = [n in ({channel}, 3) for n in range(4)]")
+        assert draw(wire)[120, 140, :3].argmax() == channel
+
+
 def test_an_empty_scene_and_a_missing_camera_are_explained(wire):
     assert wire.ok("look", size=128)["empty"] is True
     assert "no camera" in wire.call("look", angles=["camera"])["message"]

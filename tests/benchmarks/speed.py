@@ -92,7 +92,9 @@ async def measure(app, blender, runs):
         "MCP: a script that reads": lambda: execute("result = len(bpy.data.objects)"),
         "MCP: `get_objects_summary`": lambda: tool("get_objects_summary"),
         "MCP: `look`, four views": lambda: tool("look"),
-        "Preview frame, 960 × 540": lambda: connection.link.call(DrawPreview(960, 540)),
+        "Preview frame from a new angle, 960 × 540": lambda: connection.link.call(
+            DrawPreview(960, 540, azimuth=time.time() % 90)
+        ),
         "Checkpoint": session.timeline.checkpoint,
         "Window: hand edit until tree and preview show it": hand_edit,
         "Window: GLB export": lambda: session.export("glb"),

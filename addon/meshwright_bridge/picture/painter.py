@@ -6,7 +6,7 @@ import bpy
 import gpu
 import numpy as np
 
-from ..blender_context import main_region, overriding
+from ..blender_context import main_region, overriding, overriding_preferences
 from ..watcher import Watcher
 from . import graphics
 from .bounds import Bounds, visible_bounds
@@ -67,7 +67,11 @@ class Painter:
         overlays = _OUTLINE_ALONE if outlined else {"show_overlays": False}
         # Texture shading falls back on the material's colour, but a heavy scene's images take long to load.
         colours = "TEXTURE" if len(bpy.data.images) <= _MAX_TEXTURES else "MATERIAL"
-        with overriding(space.shading, **_SHADING, color_type=colours), overriding(space.overlay, **overlays):
+        with (
+            overriding(space.shading, **_SHADING, color_type=colours),
+            overriding(space.overlay, **overlays),
+            overriding_preferences("system", viewport_aa="FXAA"),  # The default draws the scene eight times.
+        ):
             self._canvas.draw_view3d(
                 bpy.context.scene,
                 layer,
