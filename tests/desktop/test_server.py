@@ -139,6 +139,18 @@ async def test_it_follows_a_restart_and_clears_away_stale_files(open_blender, ho
 
 
 @in_loop
+async def test_after_a_restart_with_another_file_the_first_edit_is_held_back(open_blender, tmp_path):
+    first = open_blender()
+    first.by_hand(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'Other.blend')!r}, copy=True)")
+    async with server() as client:
+        await execute(client, add("A"))
+        first.kill()
+        open_blender(tmp_path / "Other.blend")
+        assert "has Other.blend open" in (await execute(client, add("B"))).content[0].text
+        assert await names(client) == ["Camera", "Cube", "Light"]
+
+
+@in_loop
 async def test_an_edit_for_one_blender_never_reaches_another(window, open_blender, tmp_path):
     other = open_blender()
     other.by_hand(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'B.blend')!r})")

@@ -1,5 +1,6 @@
 import errno
 import json
+import shutil
 
 import keyring
 import pytest
@@ -12,8 +13,9 @@ from meshwright.store import checkpoints
 from meshwright.store.chats import Chat, Turn
 from meshwright.store.keys import ANTHROPIC_URL, Credential, Keys
 from meshwright.store.settings import Settings, load_settings, save_settings
-from meshwright.store.unfinished import Unfinished
+from meshwright.store.unfinished import Unfinished, all_unfinished
 from meshwright_bridge.api.checkpoints import checkpoints_folder, listed, new_name
+from tests.support.blenders import DATA
 from tests.support.sessions import in_loop
 
 
@@ -127,3 +129,12 @@ def test_old_checkpoints_make_room_but_the_last_copy_of_unfinished_work_stays():
     Unfinished(id="note", chat="crashed", title="", document="", checkpoint=names[0]).save()
     checkpoints.prune(3, keep=[names[2]])
     assert [folder.name for folder in listed(checkpoints_folder())] == [names[0], names[2], *names[5:]]
+
+
+def test_files_of_format_1_open_whole(home):
+    shutil.copytree(DATA / "format-1", home, dirs_exist_ok=True)
+    (note,) = all_unfinished()
+    chat, problems = Chat.load(note.chat)
+    assert (problems, note.checkpoint, chat.detours[0].checkpoint, load_settings().no_scripts) == ([], "11", "12", True)
+    stored = json.loads((home / "chats" / "chat" / "1.json").read_bytes())
+    assert chat.turns[0].model_dump().items() >= stored.items()

@@ -102,6 +102,18 @@ async def test_a_turn_outlives_an_engine_that_dies_as_it_ends(api):
 
 
 @in_loop
+async def test_a_server_that_dies_mid_edit_is_replaced_and_the_turn_keeps_its_way_back(api, engine):
+    api.script([run_code(add("A") + "\nwhile True: pass")], [run_code("result = 1")], [say("Done.")])
+    async with connected(engine.instance) as session:
+        sending = asyncio.create_task(session.send("Go"))
+        await until(lambda: session.connection.status is Status.BUSY)
+        next(child for child in psutil.Process().children() if "mcp" in child.cmdline()).kill()
+        turn = (await sending).turn
+        assert (turn.ending, turn.before is not None, await names(session)) == ("done", True, [])
+    assert ["may or may not" in str(api.results(1)), api.results(2)[0]["is_error"]] == [True, False]
+
+
+@in_loop
 async def test_an_edit_is_not_run_when_no_checkpoint_can_be_written(api, engine, home):
     (home / "checkpoints").write_text("in the way")
     api.script(*adding("A"))

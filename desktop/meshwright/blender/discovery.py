@@ -125,7 +125,7 @@ class Target:
         for matches in (
             [each for each in choices if each.id == last.id],
             [each for each in choices if last.file and each.file == last.file],
-            [each for each in restarted if not each.file],
+            [each for each in restarted if not (each.file and self._wanted)],
         ):
             if len(matches) == 1:
                 return matches[0]

@@ -81,9 +81,7 @@ class Run:
             self.turn.messages.clear()  # A request that the API refuses must not block every later one.
         self.turn.ending, self.saving = ending, True
         on_saving()
-        if self._interruption:
-            self._reachable = False  # The scene that it worked on is gone.
-        else:
+        if not self._interruption:  # Otherwise the scene that it worked on is gone.
             self._note_scene()
             self._reachable = await self._blender_is_free()
         for finish in (self._close_checkpoints, self._save_results):
@@ -104,6 +102,7 @@ class Run:
         try:
             result = await self._call(name, arguments, edits)
         except UserError as error:
+            self._edited |= edits and self.turn.before is not None  # A server that died may have passed it on.
             result = ToolResult(str(error), failed=True)
         except asyncio.CancelledError:
             self._edited |= edits  # It may have finished just as it was stopped.
@@ -112,10 +111,8 @@ class Run:
             raise
         step.state, step.output = "failed" if result.failed else "done", result.text
         step.picture = result.pictures[0].base64 if result.pictures else ""
-        step.changes, step.seconds = (
-            result.structured.get("changes", {}),
-            time.monotonic() - max(started, self._around.approvals.last_answered),
-        )
+        step.changes = result.structured.get("changes", {})
+        step.seconds = time.monotonic() - max(started, self._around.approvals.last_answered)
         self._around.show(step)
         return result
 
