@@ -192,7 +192,7 @@ def test_a_script_that_only_looks_like_a_read_is_still_a_transaction(wire):
 
 
 @pytest.mark.parametrize("ending", ["", "\n1 / 0"], ids=["success", "failure"])
-@pytest.mark.parametrize("mode", ["EDIT", "SCULPT"])
+@pytest.mark.parametrize("mode", ["EDIT", "SCULPT", "TEXTURE_PAINT"])
 def test_the_users_mode_and_their_work_in_it_are_kept(window, dial, mode, ending):
     wire = dial(window)
     window.by_hand(add("Mine"), step="Add Cube")
@@ -202,6 +202,31 @@ def test_the_users_mode_and_their_work_in_it_are_kept(window, dial, mode, ending
     window.by_hand("bpy.ops.object.mode_set(mode='OBJECT')")
     assert wire.value("len(bpy.data.objects['Mine'].data.vertices)") == 26
     assert wire.names() == (["Mine"] if ending else ["Mine", "New"])
+
+
+def test_several_objects_in_edit_mode_stay_there_and_undo_leads_back_to_the_users_steps(window, dial):
+    wire = dial(window)
+    window.by_hand(f"{add('A')}\n{add('B')}\nbpy.ops.object.select_all(action='SELECT')", step="Add")
+    window.by_hand(EDIT_MESH, step="Subdivide")
+    wire.attempt(DAMAGE + "1 / 0")
+    wire.run(add("New"))
+    state = "{o.name: o.mode == 'EDIT' and len(bmesh.from_edit_mesh(o.data).verts) for o in bpy.data.objects}"
+    assert wire.value(state) == {"A": 26, "B": 26, "New": False}
+    window.by_hand(CTRL_Z)
+    assert wire.value(state) == {"A": 26, "B": 26}
+
+
+def test_an_edit_waits_for_a_render(window, dial):
+    window.by_hand("""
+bpy.ops.object.camera_add()
+scene = bpy.context.scene
+scene.camera, scene.render.engine, scene.cycles.use_denoising = bpy.context.object, 'CYCLES', False
+scene.cycles.samples, scene.cycles.use_adaptive_sampling, scene.cycles.time_limit = 10**6, False, 2
+scene.render.resolution_percentage, bpy.context.preferences.view.render_display_type = 10, 'NONE'
+bpy.ops.render.render('INVOKE_DEFAULT')
+""")
+    assert window.value("bpy.app.is_job_running('RENDER')") is True
+    assert dial(window).run(add("A") + "\nresult = bpy.app.is_job_running('RENDER')") is False
 
 
 def test_an_edit_that_passes_through_sculpt_mode_is_one_step(window, dial):

@@ -1,5 +1,6 @@
 import asyncio
 import functools
+import shutil
 
 import psutil
 import pytest
@@ -13,6 +14,7 @@ from meshwright.store.settings import load_settings
 from meshwright.ui.app import running_window
 from meshwright.ui.settings_dialog import SettingsDialog
 from meshwright.ui.theme import apply_theme
+from meshwright_bridge.api.instances import instances_folder
 from tests.support.blenders import script
 from tests.support.results import brown, read_glb, rgba, triangles
 from tests.support.scripted_api import KEY, Broken, Refusal, run_code, say, use
@@ -159,6 +161,17 @@ async def test_work_moves_from_the_engine_to_blender_and_is_recovered_when_that_
             psutil.Process(connection.instance.pid).kill()
             await until(lambda: connection.instance is None)
         assert app.session.problems == []
+
+
+@in_qt_loop
+async def test_a_file_on_the_command_line_picks_its_blender_or_opens_in_the_engine(qtbot, window, tmp_path):
+    file = tmp_path / "我的 file.blend"
+    window.by_hand(f"{add('Mine')}\nbpy.ops.wm.save_as_mainfile(filepath={str(file)!r})")
+    shutil.copy(await until(lambda: window.instance.file and window.announcement), instances_folder())
+    for engine, kind in ((False, "window"), (True, "engine")):
+        async with running_window(Wanted(engine=engine, file=file)) as app:
+            await until(lambda app=app: objects(app) == ["Mine"])
+            assert (app.session.connection.instance.kind, app.session.connection.instance.file) == (kind, str(file))
 
 
 @in_qt_loop
