@@ -7,8 +7,11 @@ from functools import cache
 from typing import Any
 
 import bpy
+from mathutils import Color, Euler, Matrix, Quaternion, Vector
 
 from .api.processes import blender_command, wheel_command
+
+MATHS_TYPES = (Color, Euler, Matrix, Quaternion, Vector)
 
 
 def main_region(area: Any) -> Any:

@@ -23,7 +23,7 @@ class Watcher:
         self.listeners: list[Callable[[Happening], None]] = []
         self._on_own_update: Callable[[Any], None] | None = None
         self._own = self._settling = self._tree_changed = False
-        self._published = self._shown = self._shown_count = 0
+        self._published = self._shown = self._object_count = 0
         self._selection: object = None
         self._handlers = {
             name: bpy.app.handlers.persistent(lambda *arguments, method=method: method(*arguments))
@@ -76,7 +76,7 @@ class Watcher:
             self._own = self._settling = False
             if self.revision != revision:
                 self._selection = _selection()
-                self._shown_count = len(bpy.context.view_layer.depsgraph.objects)
+                self._object_count = len(bpy.context.view_layer.depsgraph.objects)
 
     @contextmanager
     def reporting_to(self, listener: Callable[[Any], None]) -> Iterator[None]:
@@ -112,21 +112,20 @@ class Watcher:
             if self._on_own_update:
                 self._on_own_update(updates)
             return
-        self.note_change(tree=not all(map(_leaves_tree_alone, updates)) or self._selection_moved())
-        if self._settling:
-            self._selection, self._shown_count = _selection(), len(depsgraph.objects)
-            return
+        selection, count = self._selection, self._object_count
+        self._selection = _selection()
+        selection_moved = self._selection != selection
+        self.note_change(tree=selection_moved or not all(map(_leaves_tree_alone, updates)))
         only_scene = all(isinstance(update.id, bpy.types.Scene) for update in updates)
-        shown, self._shown_count = self._shown_count, len(depsgraph.objects) if only_scene else self._shown_count
-        if only_scene and shown == self._shown_count and self._selection_moved():
+        if only_scene or self._settling:
+            self._object_count = len(depsgraph.objects)
+        if self._settling:
+            return
+        if only_scene and selection_moved and self._object_count == count:  # Hiding an object deselects it too.
             self._tell("selection")
         else:
             self.last_hand_edit = time.monotonic()
             self._tell("hand_edit")
-        self._selection = _selection()
-
-    def _selection_moved(self) -> bool:
-        return _selection() != self._selection
 
     def _replaced(self, happening: Happening) -> None:
         if happening == "load":

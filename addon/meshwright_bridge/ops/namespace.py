@@ -13,7 +13,7 @@ import bmesh
 import bpy
 import mathutils
 
-from ..blender_context import data_collections
+from ..blender_context import MATHS_TYPES, data_collections
 from ..link.call import Abort
 from ..safety.script_hooks import script_builtins
 
@@ -31,7 +31,6 @@ _ALWAYS = {
 }
 _HARMLESS = {bool, bytes, float, int, str, type(None), type, type(math), bpy.types.BlendData, bpy.types.Context}
 _INSIDE_DATA = (bpy.types.bpy_struct, bpy.types.bpy_prop, bpy.types.bpy_func)
-_MATHS = (mathutils.Color, mathutils.Euler, mathutils.Matrix, mathutils.Quaternion, mathutils.Vector)
 
 Place = tuple[Any, Any]
 """A list or dict, and an index or key."""
@@ -109,7 +108,7 @@ def _data_blocks_in(variable: Place) -> list[Place] | None:
 def _parts(value: Any) -> list[Any]:
     if issubclass(type(value), tuple | set | frozenset):
         return list(value)
-    if issubclass(type(value), _MATHS):
+    if issubclass(type(value), MATHS_TYPES):
         return [value.owner]
     parts = []
     with suppress(Exception):  # Of anything that a script can make.

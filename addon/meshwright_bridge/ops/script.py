@@ -11,11 +11,10 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Color, Euler, Matrix, Quaternion, Vector
 
 from ..api.errors import BridgeError
 from ..api.operations import ExecuteCode, ExecuteStrictly
-from ..blender_context import overriding_preferences
+from ..blender_context import MATHS_TYPES, overriding_preferences
 from ..link.call import Abort, Reply
 from ..safety.guard import NO_EXIT, Guard
 from ..safety.instrument import SCRIPT_FILE, compile_watched
@@ -26,7 +25,7 @@ MAX_OUTPUT_CHARACTERS = 10_000_000
 MAX_RESULT_BYTES = 32 * 2**20
 MAX_RESULT_DEPTH = 100
 
-_SEQUENCES = (list, tuple, set, frozenset, Color, Euler, Matrix, Quaternion, Vector, bpy.types.bpy_prop_array)
+_SEQUENCES = (list, tuple, set, frozenset, *MATHS_TYPES, bpy.types.bpy_prop_array)
 _numbers = itertools.count(1)
 
 

@@ -8,15 +8,14 @@ from typing import Any
 
 import bpy
 from bmesh.types import BMesh
-from mathutils import Color, Euler, Matrix, Quaternion, Vector
 
 from ..api.permissions import Permission
+from ..blender_context import MATHS_TYPES
 from . import instrument
 from .file_rules import anchored
 from .guard import Guard, asks_first, current
 
 _PLAIN = {list, dict, set, str, tuple, type(sys)}
-_MATHS = (Color, Euler, Matrix, Quaternion, Vector)
 _BLENDER = (bpy.types.bpy_struct, bpy.types.bpy_prop)
 _PREFERENCE_TYPES = ("Addon", "KeyConfig", "KeyMap", "PathCompare", "Preferences", "ScriptDirector", "Theme", "User")
 _IN_PLACE = {"identity", "invert", "negate", "normalize", "rotate", "rotate_axis", "transpose", "zero"}
@@ -45,7 +44,7 @@ def _about_to_write(owner: Any, name: str) -> Any:
     if type(owner) in _PLAIN or not (guard := current.guard):
         return owner
     target = owner
-    while isinstance(target, _MATHS):
+    while isinstance(target, MATHS_TYPES):
         target = target.owner
     if isinstance(target, _BLENDER):
         _note_write(guard, target, name)
@@ -73,7 +72,7 @@ def _member(owner: Any, name: str) -> Any:
     member = getattr(owner, name)
     if type(owner) in _PLAIN or not callable(member):
         return member
-    if isinstance(owner, _MATHS):
+    if isinstance(owner, MATHS_TYPES):
         return getattr(_about_to_write(owner, name), name) if name in _IN_PLACE else member
     if isinstance(owner, type):
         lasts = name in ("append", "prepend", "draw_handler_add") and hasattr(owner, "bl_rna")

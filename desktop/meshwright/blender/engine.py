@@ -13,6 +13,7 @@ from meshwright.blender.discovery import probe
 from meshwright.blender.installed import find_blender
 from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
+from meshwright.core.events import end_task
 from meshwright.core.logs import ChildLog
 from meshwright_bridge.api.errors import Code
 from meshwright_bridge.api.instances import Instance, instances_folder
@@ -51,9 +52,8 @@ class Engine:
         await asyncio.shield(self._keeper)
 
     async def stop(self) -> None:
-        for task in filter(None, (self._settling, self._keeper)):
-            task.cancel()
-            await asyncio.gather(task, return_exceptions=True)
+        for task in (self._settling, self._keeper):
+            await end_task(task)
         if self._process and self._process.stdin:
             self._process.stdin.close()
             with suppress(TimeoutError):

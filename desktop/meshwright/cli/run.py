@@ -1,18 +1,16 @@
 """`meshwright run`: the window's session, printed to a terminal."""
 
-import asyncio
 import io
 import json
-import signal
 import sys
 import tempfile
 from argparse import Namespace
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from meshwright.agent.loop import Ending
 from meshwright.core.errors import UserError
+from meshwright.core.events import on_quit_signals
 from meshwright.session.connection import Wanted
 from meshwright.session.exports import results_folder
 from meshwright.session.run import Run, load_claude
@@ -45,9 +43,7 @@ async def _perform(options: Namespace) -> Run:
         session.tasks.spawn(load_claude())
         await session.connection.connect(Wanted(options.engine, options.instance, options.file))
         _check_writable(out)
-        with suppress(NotImplementedError):  # Windows.
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, session.stop)
+        on_quit_signals(session.stop)
         finished = await session.send(options.prompt)
         return finished
     finally:

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import signal
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from meshwright.core.errors import UserError
@@ -50,6 +52,19 @@ class Tasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             self._report(explain(error))
+
+
+async def end_task(task: asyncio.Task[Any] | None) -> None:
+    """Cancels it and waits until it has let go, however it ends."""
+    if task:
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+
+
+def on_quit_signals(action: Callable[[], object]) -> None:
+    with suppress(NotImplementedError):  # Windows.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, action)
 
 
 def explain(error: BaseException) -> str:

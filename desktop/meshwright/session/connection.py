@@ -15,7 +15,7 @@ from meshwright.blender.discovery import NoBlender, Target
 from meshwright.blender.engine import Engine
 from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
-from meshwright.core.events import Signal, Tasks
+from meshwright.core.events import Signal, Tasks, end_task
 from meshwright.hub.connection import ServerConnection
 from meshwright.store.settings import Settings
 from meshwright_bridge.api import Json
@@ -113,9 +113,7 @@ class Connection:
             await self._wait_until_attached(self._keeper)
 
     async def close(self) -> None:
-        if self._keeper:
-            self._keeper.cancel()
-            await asyncio.gather(self._keeper, return_exceptions=True)
+        await end_task(self._keeper)
         if self._server:
             await self._server[1].close()
 
@@ -134,9 +132,7 @@ class Connection:
 
         async def in_turn() -> None:
             try:
-                if previous:
-                    previous.cancel()
-                    await asyncio.gather(previous, return_exceptions=True)
+                await end_task(previous)
                 await work
             finally:
                 work.close()

@@ -1,16 +1,16 @@
 """Starts Qt and asyncio together, and takes them down in the order that they need."""
 
 import asyncio
-import signal
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import qasync
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from meshwright.core.events import on_quit_signals
 from meshwright.core.logs import start_logging
 from meshwright.session.connection import Wanted
 from meshwright.session.run import load_claude
@@ -53,7 +53,5 @@ async def running_window(wanted: Wanted) -> AsyncIterator[MainWindow]:
 
 async def _until_closed(wanted: Wanted) -> None:
     async with running_window(wanted) as window:
-        with suppress(NotImplementedError):  # Windows.
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, window.close)
+        on_quit_signals(window.close)
         await window.closing.wait()
