@@ -1,4 +1,4 @@
-.PHONY: run test check
+.PHONY: run test check translations
 
 run:
 	packaging/set-up
@@ -14,3 +14,8 @@ check:
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+# Collects new texts for translating, then compiles the translations.
+translations:
+	.venv/bin/pyside6-lupdate -tr-function-alias tr+=tr_later -extensions py -locations none -no-obsolete desktop -ts resources/translations/*.ts
+	.venv/bin/pyside6-lrelease resources/translations/*.ts

@@ -76,6 +76,11 @@ def data_collections() -> tuple[str, ...]:
     return tuple(p.identifier for p in properties if p.type == "COLLECTION" and p.identifier not in interface)
 
 
+def metres_per_unit() -> float:
+    units = bpy.context.scene.unit_settings
+    return 1.0 if units.system == "NONE" else float(units.scale_length)
+
+
 def own_command() -> list[str]:
     """Starts another Blender like this one. Under Flatpak or Snap, only this process can reach its binary."""
     return blender_command(bpy.app.binary_path) if bpy.app.binary_path else wheel_command(sys.executable)

@@ -102,6 +102,8 @@ class Bridge:
             self.instance.announce()
         if change := self._watcher.take_change():
             self._broadcast({"event": "changed"} | change)
+        if self._watcher.polled_has_changed():
+            self._broadcast({"event": "view_moved"})
         if (status := (self._router.connected, self._history.last_label)) != self.status:
             self.status = status
             self._on_status()

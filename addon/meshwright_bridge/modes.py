@@ -1,4 +1,4 @@
-"""What a Blender started through `boot.py` does: be a window, an engine, a worker or a trial of the graphics."""
+"""What a Blender started through `boot.py` does: be a window, an engine, a worker, or answer a question."""
 
 import argparse
 import ctypes
@@ -14,7 +14,8 @@ import bpy
 
 from . import lifecycle
 from .api import checkpoints
-from .ops import export_worker
+from .api.processes import ADDON_REPORT
+from .ops import export_worker, render, worker
 from .picture import graphics
 from .safety import snapshot
 
@@ -23,7 +24,7 @@ _PR_SET_PDEATHSIG = 1
 
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("mode", choices=["window", "engine", "worker", "graphics"])
+    parser.add_argument("mode", choices=["window", "engine", "export", "render", "graphics", "report"])
     parser.add_argument("--id")
     parser.add_argument("--file")
     options = parser.parse_args(arguments)
@@ -31,14 +32,25 @@ def main(arguments: list[str]) -> None:
         if not hasattr(bpy.types, "MESHWRIGHT_PT_status"):  # An installed copy is already at work.
             lifecycle.register()
         return
+    if options.mode == "report":
+        print(ADDON_REPORT + _installed_copy())
+        _exit(0)
     _end_with_owner()
     if options.mode == "engine":
         lifecycle.serve("engine", options.id, _open_scene(options.id, options.file))
-    elif options.mode == "worker":
-        export_worker.work(Path(options.file))
+    elif options.mode == "export":
+        worker.carry_out(Path(options.file), export_worker.work)
+    elif options.mode == "render":
+        worker.carry_out(Path(options.file), render.work)
     else:
         graphics.try_out()
     _exit(0)
+
+
+def _installed_copy() -> str:
+    """The folder of the add-on that the user's preferences enable."""
+    names = [name for name in bpy.context.preferences.addons.keys() if name.endswith(f".{__package__}")]  # noqa: SIM118
+    return next((str(Path(sys.modules[name].__file__ or "").parent) for name in names if name in sys.modules), "")
 
 
 def _exit(code: int) -> NoReturn:

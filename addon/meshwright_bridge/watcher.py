@@ -25,6 +25,8 @@ class Watcher:
         self._own = self._settling = self._tree_changed = False
         self._published = self._shown = self._object_count = 0
         self._selection: object = None
+        self._polled: tuple[Callable[[], object], object] | None = None
+        self._by_hand = False
         self._handlers = {
             name: bpy.app.handlers.persistent(lambda *arguments, method=method: method(*arguments))
             for name, method in {
@@ -50,9 +52,18 @@ class Watcher:
         """All that happened since the last time, as one event."""
         if self._published == self.revision:
             return None
-        change = {"revision": self.revision, "tree": self._tree_changed}
-        self._published, self._tree_changed = self.revision, False
+        change = {"revision": self.revision, "tree": self._tree_changed, "by_hand": self._by_hand}
+        self._published, self._tree_changed, self._by_hand = self.revision, False, False
         return change
+
+    def expect_change_of(self, read: Callable[[], object]) -> None:
+        """For what no handler reports. It is read on every tick, until it first differs."""
+        self._polled = read, read()
+
+    def polled_has_changed(self) -> bool:
+        if changed := self._polled is not None and self._polled[0]() != self._polled[1]:
+            self._polled = None
+        return changed
 
     def settle(self) -> None:
         """Catches up with what no handler reports."""
@@ -135,6 +146,7 @@ class Watcher:
         self._tell(happening)
 
     def _tell(self, happening: Happening) -> None:
+        self._by_hand |= happening != "selection" and not self._own
         for listener in self.listeners:
             listener(happening)
 

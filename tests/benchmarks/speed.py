@@ -21,7 +21,7 @@ from meshwright.session.connection import Wanted
 from meshwright.store.settings import Settings, save_settings
 from meshwright.ui.app import running_window
 from meshwright_bridge.api.checkpoints import checkpoints_folder, new_name
-from meshwright_bridge.api.operations import DrawPreview, RestoreCheckpoint
+from meshwright_bridge.api.operations import DrawPreview, RestoreCheckpoint, Viewpoint
 from tests.support.blenders import WindowedBlender, script, start_display
 from tests.support.scripted_api import KEY, ScriptedApi, run_code, say
 from tests.support.sessions import until
@@ -83,9 +83,9 @@ async def measure(app, blender, runs):
         return (time.perf_counter() - started) * 1000
 
     async def hand_edit():
-        summary, frame = app.scene.summary, app.scene.frame
-        await asyncio.to_thread(blender.by_hand, f"bpy.data.objects[0].name = '0 {-time.time()}'")
-        await until(lambda: app.scene.summary is not summary and app.scene.frame is not frame)
+        name, frame = f"0 {-time.time()}", app.scene.preview.frame
+        await asyncio.to_thread(blender.by_hand, f"bpy.data.objects[0].name = {name!r}")
+        await until(lambda: app.tree.tree.model().index(0, 0).data() == name and app.scene.preview.frame is not frame)
 
     saved = checkpoints_folder() / await session.timeline.checkpoint()
     works = {
@@ -93,7 +93,7 @@ async def measure(app, blender, runs):
         "MCP: `get_objects_summary`": lambda: tool("get_objects_summary"),
         "MCP: `look`, four views": lambda: tool("look"),
         "Preview frame from a new angle, 960 × 540": lambda: connection.link.call(
-            DrawPreview(960, 540, azimuth=time.time() % 90)
+            DrawPreview(960, 540, Viewpoint(azimuth=time.time() % 90))
         ),
         "Checkpoint": session.timeline.checkpoint,
         "Window: hand edit until tree and preview show it": hand_edit,
@@ -112,7 +112,7 @@ async def measure(app, blender, runs):
 
 async def in_window(blender, table):
     async with running_window(Wanted()) as app:
-        await until(lambda: app.scene.frame)
+        await until(lambda: app.scene.preview.frame)
         for runs, (scene, code) in zip((9, 3, 3), SCENES.items(), strict=True):
             blender.by_hand(f"bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes])\n{code}", step="Build")
             await asyncio.sleep(5)

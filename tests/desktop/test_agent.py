@@ -32,7 +32,7 @@ async def test_a_chat_builds_looks_saves_and_remembers(api, engine, workspace):
     request = api.requests[2]
     assert request["messages"][:3] == api.requests[1]["messages"]
     assert (request["model"], request["cache_control"]) == ("claude-opus-5-6", {"type": "ephemeral"})
-    assert (first.usage.input_tokens, first.usage.cached_tokens) == (200, 180)
+    assert (first.turn.usage.input_tokens, first.turn.usage.cached_tokens) == (200, 180)
     files = list(map(Path, first.turn.entries[-1].files))
     assert [(file.parent.parent, file.name) for file in files] == [
         (workspace, name) for name in ("scene.blend", "scene.glb", "preview.png")
@@ -83,7 +83,7 @@ async def test_changing_the_model_or_the_tools_keeps_the_chat_working(api, engin
     api.script(*([think(), say("Yes.")] for _ in range(5)))
     async with connected(engine.instance) as session:
         for change in ({}, {"model": "claude-sonnet-5-6"}, {}, {"no_scripts": True}, {"no_scripts": False}):
-            session.change_settings(session.settings.model_copy(update=change))
+            await session.change_settings(session.settings.model_copy(update=change))
             assert (await session.send("Hello")).turn.ending == "done"
     offered = [any(tool["name"] == "execute_blender_code" for tool in request["tools"]) for request in api.requests]
     assert offered == [True, True, True, False, True]
@@ -115,7 +115,7 @@ async def test_a_model_that_goes_round_in_circles_is_ended(api, engine):
     async with connected(engine.instance) as session:
         repeated = (await session.send("Go")).turn
         assert (repeated.ending, sum(isinstance(entry, Step) for entry in repeated.entries)) == ("repeating", 5)
-        session.change_settings(session.settings.model_copy(update={"max_steps": 3}))
+        await session.change_settings(session.settings.model_copy(update={"max_steps": 3}))
         assert [(await session.send("Go")).turn.ending for _ in range(2)] == ["step_limit", "done"]
 
 

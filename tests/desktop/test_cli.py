@@ -10,7 +10,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from meshwright.blender.installed import write_addon_zip
+from meshwright.blender.addon import write_addon_zip
 from meshwright.store.settings import Settings, save_settings
 from tests.support.blenders import Blender, need_blender, need_wheel, script, wait_for
 from tests.support.results import brown, read_glb, rgba, triangles

@@ -1,3 +1,4 @@
+import asyncio
 import errno
 import json
 import shutil
@@ -87,7 +88,7 @@ def test_settings_open_however_an_editor_saved_them(home, encoding):
 def test_damaged_settings_are_set_aside_with_a_message(home, damage):
     (home / "settings.json").write_bytes(damage)
     session = Session()
-    session.change_settings(session.settings)
+    asyncio.run(session.change_settings(session.settings))
     assert "set aside" in session.problems[0]
     assert (home / "settings.damaged").read_bytes() == damage
 

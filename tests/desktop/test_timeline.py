@@ -6,11 +6,10 @@ import sys
 import psutil
 import pytest
 
-from meshwright.core.errors import UserError
+from meshwright.core.errors import Doubt, UserError
 from meshwright.session.approvals import Answer, named_paths
 from meshwright.session.connection import Status
 from meshwright.session.session import Session
-from meshwright.session.timeline import OtherSceneOpen
 from meshwright_bridge.api.checkpoints import checkpoints_folder, listed
 from meshwright_bridge.api.operations import ExecuteCode
 from meshwright_bridge.api.permissions import Terms
@@ -69,9 +68,11 @@ async def test_a_turn_and_a_restore_keep_off_a_file_that_was_opened_meanwhile(ap
         assert "Another file was opened" in notices(run)
         with pytest.raises(UserError, match="another file"):
             await session.connection.link.call(ExecuteCode(add("B")), Terms(document=run.turn.document))
-        with pytest.raises(OtherSceneOpen):
+        with pytest.raises(Doubt):
             await session.restore(run.turn, to_its_end=False)
-        await session.send("And this?")
+        with pytest.raises(Doubt, match="another scene"):
+            await session.send("And this?")
+        await session.send("And this?", sure=True)
     assert "the scene was replaced" in str(api.requests[-1]["messages"][-1])
 
 
@@ -82,7 +83,7 @@ async def test_recovery_never_puts_an_older_scene_over_a_newer_save(api, window,
     window.by_hand(save)
     async with connected(window.instance) as session:
         await session.send("Add A")
-        monkeypatch.setattr(session.recovery, "close", lambda **_: None)  # As in a crash.
+        monkeypatch.setattr(session.recovery, "close", lambda **_: asyncio.sleep(0))  # As in a crash.
     monkeypatch.setattr("meshwright.store.unfinished.Unfinished.is_abandoned", lambda _: True)
     window.by_hand(f"{add('Mine')}\n{save}\nbpy.ops.wm.revert_mainfile()")
     async with connected(window.instance) as session:
@@ -191,7 +192,7 @@ async def test_a_stuck_engine_is_restarted_with_its_work(api, how):
     api.script([run_code(add("A")), run_code(f"{add('B')}\n{NATIVE_HANG}")], [say("Oh.")])
     async with connected() as session:
         if how == "timeout":
-            session.change_settings(session.settings.model_copy(update={"script_timeout_s": 1}))
+            await session.change_settings(session.settings.model_copy(update={"script_timeout_s": 1}))
         stuck = session.connection.instance.pid
         sending = asyncio.create_task(session.send("Go"))
         await until(lambda: session.connection.status is Status.BUSY)

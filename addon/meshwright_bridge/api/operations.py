@@ -1,5 +1,6 @@
 """Every operation, declared once. Its docstring and annotations are what the model reads."""
 
+import math
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
@@ -48,6 +49,22 @@ class Operation:
 
 ObjectName = Annotated[str, "The object's exact name."]
 Angle = Literal["three_quarter", "front", "back", "left", "right", "top", "bottom", "camera"]
+
+TAN_HALF_VIEW = math.tan(math.radians(15))
+FLAT_VIEWS = {"front": (0, 0), "right": (90, 0), "back": (180, 0), "left": (-90, 0), "top": (0, 90), "bottom": (0, -90)}
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """With no target, it frames `objects`, or else all that is visible. One that follows ignores the rest."""
+
+    azimuth: float = 35.0
+    elevation: Annotated[float, Between(-90, 90)] = 22.0
+    flat: bool = False
+    target: tuple[float, ...] = ()
+    distance: Annotated[float, Between(0, 1e12)] = 0
+    objects: tuple[str, ...] = ()
+    follow: Literal["nothing", "blender", "camera"] = "nothing"
 
 
 class ExecuteCode(Operation, name="execute_blender_code", effect=Effect.RUN_CODE, title="Run a script"):
@@ -124,10 +141,8 @@ class DrawPreview(Operation, name="draw_preview", effect=Effect.READ):
 
     width: Annotated[int, Between(16, 4096)]
     height: Annotated[int, Between(16, 4096)]
-    azimuth: float = 35.0
-    elevation: Annotated[float, Between(-90, 90)] = 22.0
-    zoom: Annotated[float, Between(0.01, 100)] = 1.0
-    objects: tuple[str, ...] = ()
+    viewpoint: Viewpoint = Viewpoint()
+    wires: Literal["none", "dark", "pale"] = "none"
     show_selection: bool = False
 
 

@@ -75,3 +75,5 @@ class Terms:
     ask_before_edits: bool = False
     document: str = ""
     """If given, an edit is refused once another scene has been loaded."""
+    gesture: str = ""
+    """Marks an edit as the user's own. Edits in a row with the same gesture share one undo step."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
 BOOT_SCRIPT = PACKAGE / "boot.py"
+ADDON_REPORT = "Meshwright add-on: "
 NO_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 _SECRET = re.compile(r"^ANTHROPIC_|API_?KEY|AUTH_TOKEN", re.IGNORECASE)

@@ -60,7 +60,8 @@ class Call:
     finish: Callable[["Call", Outcome | BridgeError], None]
     ask: Callable[["Call", Need], None]
     begin: Callable[["Call"], None]
-    """These three are safe from any thread."""
+    advance: Callable[["Call", float], None]
+    """These four are safe from any thread."""
     stop: StopSignal = field(default_factory=StopSignal)
     approved: list[Grant] = field(default_factory=list)
     extras: Json = field(default_factory=dict)

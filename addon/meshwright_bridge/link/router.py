@@ -113,6 +113,7 @@ class Router:
             finish=lambda call, outcome: soon(partial(self._finish, call, outcome)),
             ask=lambda call, need: soon(partial(self._ask_for_call, call, need)),
             begin=lambda call: soon(partial(self._begin, call)),
+            advance=lambda call, fraction: soon(partial(self._advance, call, fraction)),
         )
         self._calls[call] = _Pending(peer, request_id)
         self._submit(call)
@@ -122,6 +123,10 @@ class Router:
             pending.running = True
             _progress(pending, "running")
             pending.timer = pending.peer.listener.loop.call_later(call.terms.timeout, self._stop, call, timed_out(call))
+
+    def _advance(self, call: Call, fraction: float) -> None:
+        if (pending := self._calls.get(call)) and pending.id is not None:
+            pending.peer.send({"id": pending.id, "progress": "running", "done": fraction})
 
     def _stop(self, call: Call, reason: BridgeError) -> None:
         pending = self._calls[call]

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..api import operations
+from ..api import operations, window_operations
 from ..api.errors import BridgeError
 from ..api.operations import Effect
 from ..api.permissions import Need, Permission
 from ..link.call import Call, NeedsApproval, Outcome, Reply
 from ..safety.transaction import Edit, NotJustReading
-from . import export, pictures, scene, script, time_travel, view
+from . import export, inspector, outline, pictures, render, scene, script, time_travel, view
 from .services import Job, Services
 
 _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
@@ -26,6 +26,15 @@ _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
     operations.Redo: time_travel.redo,
     operations.SaveCheckpoint: time_travel.save_checkpoint,
     operations.RestoreCheckpoint: time_travel.restore_checkpoint,
+    window_operations.ReadOutline: outline.read,
+    window_operations.Select: outline.select,
+    window_operations.Rename: outline.rename,
+    window_operations.SetVisible: outline.set_visible,
+    window_operations.Inspect: inspector.inspect,
+    window_operations.SetModifierInput: inspector.set_input,
+    window_operations.Pick: pictures.pick,
+    window_operations.SetFrame: pictures.set_frame,
+    window_operations.Render: render.render,
 }
 
 

@@ -1,6 +1,5 @@
 """The worker's side of an export. Its scene is a copy, so it may change what it likes."""
 
-import json
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -9,13 +8,12 @@ from typing import Any
 
 import bpy
 
+from ..api import Json
 from ..api.errors import BridgeError
-from ..blender_context import evaluate, in_viewport
+from ..blender_context import evaluate, metres_per_unit
 from ..picture import colours
 from ..picture.bounds import has_instances
-from ..safety import pixels, snapshot, user_mode
-
-CHECKPOINT, ORDER, OUTCOME = "scene", "order.json", "outcome.json"
+from ..safety import pixels, user_mode
 
 
 def _write_blend(path: Path) -> list[str]:
@@ -25,7 +23,7 @@ def _write_blend(path: Path) -> list[str]:
 
 def _write_glb(path: Path) -> list[str]:
     notes = _flatten_procedural_colours()
-    root = _scaled_root(_metres_per_unit()) if _metres_per_unit() != 1 else None  # glTF is always in metres.
+    root = _scaled_root(metres_per_unit()) if metres_per_unit() != 1 else None  # glTF is always in metres.
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB",
@@ -64,7 +62,7 @@ def _write_obj(path: Path) -> list[str]:
         image.save(filepath=file)
         image.user_remap(bpy.data.images.load(file))
     bpy.ops.wm.obj_export(
-        filepath=str(path), global_scale=_metres_per_unit(), export_selected_objects=True, path_mode="ABSOLUTE"
+        filepath=str(path), global_scale=metres_per_unit(), export_selected_objects=True, path_mode="ABSOLUTE"
     )
     if embedded and (materials := path.with_suffix(".mtl")).exists():
         materials.write_bytes(materials.read_bytes().replace(f"{path.parent.as_posix()}/".encode(), b""))
@@ -73,7 +71,7 @@ def _write_obj(path: Path) -> list[str]:
 
 def _write_stl(path: Path) -> list[str]:
     # Slicers read millimetres.
-    bpy.ops.wm.stl_export(filepath=str(path), global_scale=1000 * _metres_per_unit(), export_selected_objects=True)
+    bpy.ops.wm.stl_export(filepath=str(path), global_scale=1000 * metres_per_unit(), export_selected_objects=True)
     return []
 
 
@@ -87,25 +85,21 @@ EXPORTERS: dict[str, Callable[[Path], list[str]]] = {
 }
 
 
-def work(folder: Path) -> None:
-    paths = list(map(Path, json.loads((folder / ORDER).read_bytes())))
-    snapshot.restore(folder / CHECKPOINT)
-    with in_viewport():
-        _prepare()
-        written, notes, errors = [], _unbaked_simulations(), []
-        for path in sorted(paths, key=lambda path: list(EXPORTERS).index(path.suffix.lower())):
-            if path.suffix.lower() != ".blend":
-                _select_what_is_visible()
-                if not _has_faces():
-                    notes.append(f"The scene has no visible surface, so {path.name} was not written.")
-                    continue
-            try:
-                notes += _write_whole(path)
-                written.append(str(path))
-            except (OSError, RuntimeError, BridgeError) as error:
-                errors.append(f"{path.name} could not be written: {str(error).strip()[-500:]}")
-    outcome = {"written": written, "notes": list(dict.fromkeys(notes)), "errors": errors}
-    (folder / OUTCOME).write_text(json.dumps(outcome), "utf-8")
+def work(order: Json, _folder: Path) -> Json:
+    _prepare()
+    written, notes, errors = [], _unbaked_simulations(), []
+    for path in sorted(map(Path, order["paths"]), key=lambda path: list(EXPORTERS).index(path.suffix.lower())):
+        if path.suffix.lower() != ".blend":
+            _select_what_is_visible()
+            if not _has_faces():
+                notes.append(f"The scene has no visible surface, so {path.name} was not written.")
+                continue
+        try:
+            notes += _write_whole(path)
+            written.append(str(path))
+        except (OSError, RuntimeError, BridgeError) as error:
+            errors.append(f"{path.name} could not be written: {str(error).strip()[-500:]}")
+    return {"written": written, "notes": list(dict.fromkeys(notes)), "errors": errors}
 
 
 def _prepare() -> None:
@@ -133,11 +127,6 @@ def _write_whole(path: Path) -> list[str]:
             file.rename(path.with_name(file.name))
         draft.rename(path)
     return notes
-
-
-def _metres_per_unit() -> float:
-    units = bpy.context.scene.unit_settings
-    return 1.0 if units.system == "NONE" else float(units.scale_length)
 
 
 def _scaled_root(scale: float) -> Any:

@@ -19,6 +19,8 @@ class Services:
         self.transactions = Transactions(watcher, history, catch_up)
         self.painter = Painter(watcher)
         self.namespace = Namespace()
+        self.outline: tuple[str | None, dict[str, tuple[object, ...]]] = (None, {})
+        """The version and rows of the scene tree, as it was last read."""
 
     def save_checkpoint(self, folder: Path) -> None:
         with self.watcher.unseen():

@@ -9,10 +9,10 @@ from ..api.operations import JumpToObject
 from ..blender_context import evaluate, main_region, main_viewport
 from ..link.call import Reply
 from ..picture.bounds import bounds_of
+from ..picture.cameras import HALF_SENSOR_MM
 from .scene import find_object
 from .services import Job
 
-_HALF_SENSOR_MM = 36  # Of the viewport's lens.
 _MARGIN = 1.15
 
 
@@ -66,6 +66,6 @@ def _frame(area: Any, item: Any) -> None:
         view.view_perspective = "PERSP"
     view.view_location = Vector(bounds.centre)
     narrowing = max(region.width, region.height, 1) / max(min(region.width, region.height), 1)
-    distance = bounds.radius * _MARGIN * narrowing * space.lens / _HALF_SENSOR_MM
+    distance = bounds.radius * _MARGIN * narrowing * space.lens / HALF_SENSOR_MM
     view.view_distance = max(distance, bounds.radius + 1.5 * space.clip_start)
     area.tag_redraw()

@@ -9,9 +9,11 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ..blender_context import metres_per_unit
+
 Points = NDArray[np.float64]
 
-_GEOMETRY = {"CURVE", "CURVES", "FONT", "GREASEPENCIL", "MESH", "META", "POINTCLOUD", "SURFACE", "VOLUME"}
+GEOMETRY = {"CURVE", "CURVES", "FONT", "GREASEPENCIL", "MESH", "META", "POINTCLOUD", "SURFACE", "VOLUME"}
 _MAX_INSTANCES = 5000  # Past these, the instancers' own boxes stand for the rest.
 _MAX_EXACT_OBJECTS, _MAX_EXACT_VERTICES = 300, 100_000
 _BACKDROP_RATIO, _FLAT = 3, 1e-3
@@ -37,6 +39,10 @@ class Bounds:
         return (self.low + self.high) / 2
 
     @property
+    def size_m(self) -> list[float]:
+        return [float(f"{side * metres_per_unit():.4g}") for side in self.high - self.low]
+
+    @property
     def radius(self) -> float:
         return float(np.linalg.norm(self.high - self.low)) / 2 or 0.5
 
@@ -44,13 +50,13 @@ class Bounds:
 def bounds_of(objects: list[Any]) -> Bounds:
     """Of these objects and their children. Around their origins, if none has a shape."""
     family = {member for item in objects for member in (item, *item.children_recursive)}
-    shaped = [item for item in family if item.type in _GEOMETRY]
+    shaped = [item for item in family if item.type in GEOMETRY]
     boxes, instances = _placed([(item.matrix_world, item.bound_box) for item in shaped]), _instances(family)
     sound = _sound(boxes)
     if sound.any() or len(instances):
         return _bounds(list(compress(shaped, sound)), boxes[sound], instances)
     origins = np.nan_to_num([item.matrix_world.translation for item in objects])
-    return Bounds(_box(origins.min(axis=0) - 0.5, origins.max(axis=0) + 0.5))
+    return Bounds(_box(origins.min(axis=0) - 0.5, origins.max(axis=0) + 0.5), empty=True)
 
 
 def visible_bounds() -> tuple[Bounds, Bounds]:
@@ -63,7 +69,7 @@ def visible_bounds() -> tuple[Bounds, Bounds]:
         layer.objects.foreach_get("matrix_world", matrices)
         layer.objects.foreach_get("bound_box", corners)
     boxes = _in_world(matrices.reshape(-1, 4, 4).transpose(0, 2, 1), corners.reshape(-1, 8, 3))
-    kept = _sound(boxes) & np.array([item.type in _GEOMETRY for item in objects], bool) & np.array(shown, bool)
+    kept = _sound(boxes) & np.array([item.type in GEOMETRY for item in objects], bool) & np.array(shown, bool)
     instances = _instances(set(compress(objects, shown)))
     if not kept.any() and not len(instances):
         nothing = Bounds(_box((-1, -1, 0), (1, 1, 1)), empty=True)
@@ -88,7 +94,9 @@ def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
     parts = [instances.reshape(-1, 3)]
     for item, box in zip(objects, boxes, strict=True):
         evaluated = item.evaluated_get(graph)
-        count = len(evaluated.data.vertices) if item.type == "MESH" and item.mode != "EDIT" else 0
+        count = len(evaluated.data.vertices) if item.type == "MESH" and item.mode != "EDIT" else -1
+        if count == 0 and len(instances):
+            continue  # Its nodes make only instances, and its box is that of the mesh that they threw away.
         if 0 < count <= budget:
             vertices, matrix = np.empty(count * 3, np.float32), np.array(item.matrix_world)
             evaluated.data.vertices.foreach_get("co", vertices)
@@ -105,7 +113,7 @@ def _instances(owners: set[Any]) -> Points:
     graph = bpy.context.evaluated_depsgraph_get()
     placed = []
     for instance in graph.object_instances:
-        if instance.is_instance and instance.object.type in _GEOMETRY and instance.parent.original in owners:
+        if instance.is_instance and instance.object.type in GEOMETRY and instance.parent.original in owners:
             placed.append((instance.matrix_world.copy(), [corner[:] for corner in instance.object.bound_box]))
             if len(placed) == _MAX_INSTANCES:
                 break

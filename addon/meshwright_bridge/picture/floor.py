@@ -18,7 +18,12 @@ def floor_lines(view: View, subject: Bounds) -> list[list[float]]:
     high = np.ceil((subject.high[:2] + subject.radius * _MARGIN) / step)
     xs, ys = (np.arange(start, end + 1) * step for start, end in zip(low, high, strict=True))
     ends = [[(x, ys[0], 0, 1), (x, ys[-1], 0, 1)] for x in xs] + [[(xs[0], y, 0, 1), (xs[-1], y, 0, 1)] for y in ys]
-    clip = np.array(ends) @ np.array(view.projection @ view.pose.inverted()).T
-    clip = clip[(clip[..., 3] > 0).all(axis=1)]  # In front of the camera.
+    clip = np.array(ends) @ np.array(view.to_picture).T
+    nearest = np.abs(clip[..., 3]).max() / 100
+    clip = clip[(clip[..., 3] > nearest).any(axis=1)]
+    for end in (0, 1):  # An end behind the camera is drawn in along its line.
+        behind = clip[:, end, 3] < nearest
+        this, other = clip[behind, end], clip[behind, 1 - end]
+        clip[behind, end] = this + (other - this) * (nearest - this[:, 3:]) / (other - this)[:, 3:]
     lines: list[list[float]] = (clip[..., :2] / clip[..., 3:] * (0.5, -0.5) + 0.5).reshape(-1, 4).round(5).tolist()
-    return [line for line in lines if max(map(abs, line)) < 100]
+    return [line for line in lines if max(map(abs, line)) < 1000]

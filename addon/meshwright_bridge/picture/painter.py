@@ -6,6 +6,7 @@ import bpy
 import gpu
 import numpy as np
 
+from ..api.errors import BridgeError
 from ..blender_context import main_region, overriding, overriding_preferences
 from ..watcher import Watcher
 from . import graphics
@@ -23,6 +24,8 @@ _SHADING = {
     "show_shadows": False,
     "show_backface_culling": False,
 }
+_WIREFRAME = {"type": "WIREFRAME", "show_xray_wireframe": True, "xray_alpha_wireframe": 0}
+_WIRE_COLOURS = {"dark": "THEME", "pale": "OBJECT"}
 _OUTLINE_ALONE = {"show_overlays": True, "show_outline_selected": True} | dict.fromkeys(
     (
         *("show_annotation", "show_axis_x", "show_axis_y", "show_axis_z", "show_bones", "show_cursor", "show_extras"),
@@ -45,30 +48,34 @@ class Painter:
             self._bounds = (self._watcher.revision, visible_bounds())
         return self._bounds[1]
 
-    def paint(self, view: View, width: int, height: int, *, show_selection: bool = False) -> bytes:
+    def paint(self, view: View, width: int, height: int, *, show_selection: bool = False, wires: str = "none") -> bytes:
         """Premultiplied RGBA, top row first."""
         with self._watcher.unseen():
             area = _borrowed_viewport() if graphics.available() is graphics.Graphics.OFFSCREEN else None
+            if area is None and wires != "none":
+                raise BridgeError("With no window, wireframe needs Blender 5.2 or later, and OpenGL.")
             if area is None:
                 pixels = render_view(view, width, height)
             else:
-                pixels = self._draw(area, view, (width, height), show_selection)
+                pixels = self._draw(area, view, (width, height), show_selection, wires)
         return bytes(pixels.reshape(height, -1)[::-1].tobytes())
 
-    def _draw(self, area: Any, view: View, size: tuple[int, int], show_selection: bool) -> Any:
+    def _draw(self, area: Any, view: View, size: tuple[int, int], show_selection: bool, wires: str) -> Any:
         if self._canvas is None or (self._canvas.width, self._canvas.height) != size:
             if self._canvas:
                 self._canvas.free()
             self._canvas = None
             self._canvas = gpu.types.GPUOffScreen(*size)
         space, layer = area.spaces.active, bpy.context.view_layer
-        # With nothing or everything selected, there is nothing to tell apart.
-        outlined = show_selection and 0 < len(layer.objects.selected) < len(layer.objects)
+        outlined = show_selection and len(layer.objects.selected) > 0
         overlays = _OUTLINE_ALONE if outlined else {"show_overlays": False}
         # Texture shading falls back on the material's colour, but a heavy scene's images take long to load.
         colours = "TEXTURE" if len(bpy.data.images) <= _MAX_TEXTURES else "MATERIAL"
+        shading = _SHADING | {"color_type": colours}
+        if wires in _WIRE_COLOURS:
+            shading = _WIREFRAME | {"wireframe_color_type": _WIRE_COLOURS[wires]}
         with (
-            overriding(space.shading, **_SHADING, color_type=colours),
+            overriding(space.shading, **shading),
             overriding(space.overlay, **overlays),
             overriding_preferences("system", viewport_aa="FXAA"),  # The default draws the scene eight times.
         ):

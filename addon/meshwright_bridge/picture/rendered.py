@@ -12,7 +12,7 @@ from . import graphics
 from .cameras import View
 
 _SENSOR_MM = 36
-_OVER_THE_SHOULDER = Euler((-0.5, -0.35, 0)).to_matrix().to_4x4()
+OVER_THE_SHOULDER = Euler((-0.5, -0.35, 0)).to_matrix().to_4x4()
 
 
 def render_view(view: View, width: int, height: int) -> pixels.Pixels:
@@ -24,7 +24,7 @@ def render_view(view: View, width: int, height: int) -> pixels.Pixels:
             return data
 
         lens = passing(bpy.data.cameras, bpy.data.cameras.new("Meshwright"))
-        _match_projection(lens, view)
+        match_projection(lens, view)
         camera = passing(bpy.data.objects, bpy.data.objects.new("Meshwright", lens))
         camera.matrix_world = view.pose
         scene = passing(bpy.data.scenes, bpy.data.scenes.new("Meshwright"))
@@ -39,7 +39,7 @@ def render_view(view: View, width: int, height: int) -> pixels.Pixels:
         if graphics.available() is graphics.Graphics.NONE:
             sun = passing(bpy.data.lights, bpy.data.lights.new("Meshwright", "SUN"))
             lamp = passing(bpy.data.objects, bpy.data.objects.new("Meshwright", sun))
-            sun.energy, sun.use_shadow, lamp.matrix_world = 3, False, view.pose @ _OVER_THE_SHOULDER
+            sun.energy, sun.use_shadow, lamp.matrix_world = 3, False, view.pose @ OVER_THE_SHOULDER
             scene.collection.objects.link(lamp)
             render.engine, scene.cycles.use_denoising = "CYCLES", False
             scene.cycles.samples, scene.cycles.max_bounces = 4, 0
@@ -52,7 +52,7 @@ def render_view(view: View, width: int, height: int) -> pixels.Pixels:
     return straight
 
 
-def _match_projection(lens: Any, view: View) -> None:
+def match_projection(lens: Any, view: View) -> None:
     matrix = view.projection
     a, b = matrix[2][2], matrix[2][3]
     lens.sensor_fit, lens.sensor_width = "HORIZONTAL", _SENSOR_MM

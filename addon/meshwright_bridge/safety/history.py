@@ -41,9 +41,13 @@ class History:
         self._push(_BEFORE, attempt.marker, _MOST_STEPS)
         return attempt
 
-    def add_step(self, label: str) -> str:
-        marker = f"{secrets.token_hex(4)}:{label}"
-        self._push(f"Meshwright: {label}", marker, max(bpy.context.preferences.edit.undo_steps, _FEWEST_STEPS))
+    def add_step(self, label: str, gesture: str = "") -> str:
+        """A gesture's step is the user's own, and takes the place of the last if that is of the same gesture."""
+        name = f"Meshwright: {label}".encode()[:_NAME_BYTES].decode(errors="ignore")
+        marker = gesture.encode().hex() or f"{secrets.token_hex(4)}:{label}"
+        if marker == self._step and not self._harmless:
+            self._drop(name)
+        self._push(name, marker, max(bpy.context.preferences.edit.undo_steps, _FEWEST_STEPS))
         self._step, self._recorded, self._harmless, self.last_label = marker, True, 0, label
         return marker
 
@@ -91,7 +95,7 @@ class History:
         scene[_MARKER] = marker
         try:
             with _undo_forced(limit):
-                bpy.ops.ed.undo_push(message=name.encode()[:_NAME_BYTES].decode(errors="ignore"))
+                bpy.ops.ed.undo_push(message=name)
         finally:
             del scene[_MARKER]
 
@@ -135,9 +139,9 @@ class Attempt:
         self._history, self._needs_own_step = history, needs_own_step
         self._before = history._step, history._recorded, history._harmless
 
-    def commit(self, label: str, foreign_steps: Iterable[str]) -> str:
+    def commit(self, label: str, foreign_steps: Iterable[str], gesture: str) -> str:
         self._drop_steps(foreign_steps, keep_before=self._needs_own_step)
-        return self._history.add_step(label)
+        return self._history.add_step(label, gesture)
 
     def discard(self, foreign_steps: Iterable[str]) -> None:
         self._drop_steps(foreign_steps, keep_before=False)

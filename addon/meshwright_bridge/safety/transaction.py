@@ -34,9 +34,11 @@ class NotJustReading(Abort):
 class Edit:
     """What running code tells the transaction about itself."""
 
-    def __init__(self, rescue: Path | None) -> None:
+    def __init__(self, rescue: Path | None, mode: user_mode.Mode | None) -> None:
         self.tracker, self.pixels = ChangeTracker(), PixelKeeper()
         self.rescue = rescue
+        self.mode = mode
+        """The mode that the user was in."""
         self.foreign_steps: list[str] = []
         self._poses = poses.read()
         self._editors = [(area, area.ui_type) for area in _areas()]
@@ -113,9 +115,10 @@ class Transactions:
         mode = user_mode.leave()
         document, path = self._watcher.document, bpy.data.filepath
         attempt = self._history.begin()
-        if mode and mode == self._script_mode:
+        gesture = call.terms.gesture
+        if mode and mode == self._script_mode and not gesture:
             user_mode.enter(mode)  # The last script ended there, so this one may count on it.
-        edit = Edit(rescue)
+        edit = Edit(rescue, mode)
         with ExitStack() as context:
             try:
                 with self._watcher.reporting_to(edit.tracker.note_updates):
@@ -145,7 +148,8 @@ class Transactions:
                 raise
             if changes or rescue:
                 label = call.operation.label()
-                step = self._history.add_step(label) if loaded else attempt.commit(label, reversed(edit.foreign_steps))
+                foreign = reversed(edit.foreign_steps)
+                step = self._history.add_step(label) if loaded else attempt.commit(label, foreign, gesture)
                 self._keep_ways_back(step, edit.pixels, rescue)
                 self._watcher.note_change(tree=True)
                 call.extras["changes"] = changes.report()
@@ -153,8 +157,11 @@ class Transactions:
                 attempt.discard(reversed(edit.foreign_steps))
             if loaded:
                 call.extras["note"] = f"Another file was loaded. `undo` brings back the old scene, kept in {rescue}."
-            self._enter(final_mode or (None if loaded or mode == self._script_mode else mode))
-            self._script_mode = final_mode
+            if gesture:
+                self._enter(mode)
+            else:
+                self._enter(final_mode or (None if loaded or mode == self._script_mode else mode))
+                self._script_mode = final_mode
         return reply
 
     def _keep_ways_back(self, step: str, pixels: PixelKeeper, rescue: Path | None) -> None:

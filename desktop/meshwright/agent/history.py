@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from meshwright.core.paths import prompt
-from meshwright.core.tools import Tool, ToolResult
+from meshwright.core.tools import Picture, Tool, ToolResult
 from meshwright_bridge.api import Json
 
 _THINKING = ("thinking", "redacted_thinking")
@@ -16,11 +16,12 @@ def text_block(text: str) -> Json:
     return {"type": "text", "text": text}
 
 
+def picture_block(picture: Picture) -> Json:
+    return {"type": "image", "source": {"type": "base64", "media_type": picture.media_type, "data": picture.base64}}
+
+
 def result_block(call_id: str, result: ToolResult) -> Json:
-    content = [text_block(result.text.strip() or "(no output)")]
-    for picture in result.pictures:
-        source = {"type": "base64", "media_type": picture.media_type, "data": picture.base64}
-        content.append({"type": "image", "source": source})
+    content = [text_block(result.text.strip() or "(no output)"), *map(picture_block, result.pictures)]
     return {"type": "tool_result", "tool_use_id": call_id, "content": content, "is_error": result.failed}
 
 

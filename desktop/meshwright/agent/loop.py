@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Protocol
 
 from meshwright.agent.history import calls_in, result_block, seal
-from meshwright.agent.model import Model, Usage
-from meshwright.core.tools import Tool, ToolResult
+from meshwright.agent.model import Model
+from meshwright.core.tools import Tool, ToolResult, Usage
 from meshwright_bridge.api import Json
 
 MAX_REPEATS = 5
@@ -44,7 +44,7 @@ class Agent:
     tools: Tools
     max_steps: int
     on_text: Callable[[str], None]
-    usage: Usage = Usage()  # noqa: RUF009
+    on_usage: Callable[[Usage], None]
 
     async def run(self, earlier: list[Json], messages: list[Json]) -> Ending:
         """Adds to `messages`, which holds the user's request. However it ends, the chat can go on from there."""
@@ -58,7 +58,7 @@ class Agent:
         try:
             for _ in range(self.max_steps):
                 reply = await self.model.reply(self.system, self.listing, earlier + messages, on_text)
-                self.usage += reply.usage
+                self.on_usage(reply.usage)
                 calls = calls_in(reply.blocks)
                 # A call that was cut short parses like a whole one, so only the stop reason can vouch for it.
                 if reply.stop_reason not in (("tool_use",) if calls else ("end_turn", "stop_sequence")):

@@ -9,6 +9,7 @@ import psutil
 
 from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
+from meshwright.core.text import tr
 from meshwright_bridge.api import PROTOCOL
 from meshwright_bridge.api.errors import BridgeError, Code
 from meshwright_bridge.api.instances import Instance, instances_folder
@@ -27,6 +28,10 @@ async def running() -> list[Instance]:
     """Oldest first, engines included. Files that a dead Blender left behind are cleared away."""
     found = await asyncio.gather(*map(probe, instances_folder().glob("*.json")))
     return sorted(filter(None, found), key=lambda instance: instance.started)
+
+
+async def open_blenders() -> list[Instance]:
+    return _without_engines(await running())
 
 
 async def probe(path: Path) -> Instance | None:
@@ -73,7 +78,9 @@ class Target:
             if self._link is None or self._link.closed:
                 instance = await self._find()
                 if instance.protocol != PROTOCOL:
-                    raise UserError("This Blender has another version of the add-on. Install it again, and restart it.")
+                    raise UserError(
+                        tr("This Blender has another version of the add-on. Install it again, and restart it.")
+                    )
                 try:
                     self._link = await Link.open(instance)
                 except OSError:
@@ -99,10 +106,10 @@ class Target:
             if instance := await probe(last.path):
                 return instance
             await asyncio.sleep(0.05)
-        raise BlenderError("The built-in engine stopped and did not come back.", Code.DISCONNECTED)
+        raise BlenderError(tr("The built-in engine stopped and did not come back."), Code.DISCONNECTED)
 
     def _first(self, everything: list[Instance]) -> Instance:
-        choices = _open_blenders(everything)
+        choices = _without_engines(everything)
         if self._wanted:
             named = [each for each in everything if each.id == self._wanted]
             named = named or [each for each in choices if self._wanted in (each.file, each.file_name)]
@@ -120,7 +127,7 @@ class Target:
         )
 
     def _successor(self, last: Instance, everything: list[Instance]) -> Instance:
-        choices = _open_blenders(everything)
+        choices = _without_engines(everything)
         restarted = [each for each in choices if each.started > self._lost_at]
         for matches in (
             [each for each in choices if each.id == last.id],
@@ -132,7 +139,7 @@ class Target:
         raise NoBlender(f"The Blender with {last.file_name} has closed. Open it again to carry on.", choices)
 
 
-def _open_blenders(everything: list[Instance]) -> list[Instance]:
+def _without_engines(everything: list[Instance]) -> list[Instance]:
     return [each for each in everything if each.kind != "engine"]
 
 

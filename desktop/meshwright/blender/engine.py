@@ -15,6 +15,7 @@ from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
 from meshwright.core.events import end_task
 from meshwright.core.logs import ChildLog
+from meshwright.core.text import tr
 from meshwright_bridge.api.errors import Code
 from meshwright_bridge.api.instances import Instance, instances_folder
 from meshwright_bridge.api.operations import Ping
@@ -64,7 +65,7 @@ class Engine:
 
     async def _start(self) -> None:
         if self._file and not self._file.is_file():
-            raise UserError(f"There is no file {self._file}.")
+            raise UserError(tr("There is no file {file}.").format(file=self._file))
         command = [*await self._command(), "engine", "--id", self.id]
         command += ["--file", str(self._file.absolute())] if self._file else []
         await self._spawn(command)
@@ -92,8 +93,10 @@ class Engine:
         if executable := await find_blender(self._blender):
             return blender_command(executable)
         raise UserError(
-            "The engine needs Blender 4.5 or later, and none was found. "
-            "Install it from blender.org, or install Meshwright with its `engine` extra."
+            tr(
+                "The engine needs Blender 4.5 or later, and none was found. "
+                "Install it from blender.org, or install Meshwright with its `engine` extra."
+            )
         )
 
     async def _spawn(self, command: list[str]) -> None:
@@ -110,7 +113,7 @@ class Engine:
             )
         while not (instance := await probe(instances_folder() / f"{self.id}.json")):
             if self._process.returncode is not None:
-                raise UserError(f"The engine could not start. {log.last_words()}")
+                raise UserError(tr("The engine could not start. {cause}").format(cause=log.last_words()))
             await asyncio.sleep(0.02)
         self._instance = instance
 
@@ -123,7 +126,7 @@ class Engine:
             assert self._process.stdin
             self._process.stdin.close()
             await self._spawn(command)  # It finds its own last checkpoint.
-        raise UserError("The engine keeps stopping as soon as it starts.")
+        raise UserError(tr("The engine keeps stopping as soon as it starts."))
 
     def _kill(self) -> None:
         if self._process:

@@ -1,69 +1,65 @@
-"""Blender as a program on this computer: finding it, opening it, and installing the add-on into it."""
+"""Blender as a program on this computer: finding it, and opening it."""
 
 import asyncio
-import os
 import re
 import shutil
 import subprocess
-import sys
-import tempfile
 import threading
 import time
-import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
+from meshwright.blender.places import candidates
 from meshwright.core.errors import UserError
 from meshwright.core.logs import ChildLog
-from meshwright_bridge.api.files import home
-from meshwright_bridge.api.processes import BOOT_SCRIPT, NO_CONSOLE, PACKAGE, child_environment
+from meshwright.core.text import tr
+from meshwright_bridge.api.processes import BOOT_SCRIPT, NO_CONSOLE, child_environment
 
 OLDEST = (4, 5)
-NOT_FOUND = "Blender was not found. Install 4.5 or later from blender.org, or say where it is in Settings."
+DOWNLOAD_PAGE = "https://www.blender.org/download/"
 
 _AFTER_LAUNCHER_S = 30
-_PLACES = {
-    "win32": [
-        "C:/Program Files/Blender Foundation/Blender*/blender.exe",
-        "C:/Program Files (x86)/Steam/steamapps/common/Blender/blender.exe",
-    ],
-    "darwin": [
-        "/Applications/Blender*.app/Contents/MacOS/Blender",
-        "~/Applications/Blender*.app/Contents/MacOS/Blender",
-        "~/Library/Application Support/Steam/steamapps/common/Blender/Blender.app/Contents/MacOS/Blender",
-    ],
-    "linux": [
-        "/usr/local/bin/blender",
-        "/snap/bin/blender",
-        "/opt/blender*/blender",
-        "~/blender*/blender",
-        "~/.local/share/Steam/steamapps/common/Blender/blender",
-        "~/.local/share/flatpak/exports/bin/org.blender.Blender",
-        "/var/lib/flatpak/exports/bin/org.blender.Blender",
-    ],
-}
+
+
+@dataclass(frozen=True)
+class Installed:
+    program: str
+    version: tuple[int, int]
+    store: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"Blender {self.version[0]}.{self.version[1]}" + (f" ({self.store})" if self.store else "")
+
+
+async def all_installed() -> list[Installed]:
+    """Newest first, with those that are too old."""
+    found = await asyncio.gather(*(_identify(*each) for each in (await asyncio.to_thread(candidates)).items()))
+    return sorted(filter(None, found), key=lambda each: each.version, reverse=True)
+
+
+async def check_choice(chosen: str) -> Installed:
+    path = Path(chosen).expanduser()
+    found = await _identify(
+        str(path / "Contents/MacOS/Blender" if path.suffix == ".app" else shutil.which(path) or path)
+    )
+    if found is None:
+        raise UserError(tr("{path} is not a Blender that can be started.").format(path=chosen))
+    if found.version < OLDEST:
+        raise UserError(tr("{path} is {name}. Meshwright needs 4.5 or later.").format(path=chosen, name=found.name))
+    return found
 
 
 async def find_blender(chosen: str = "") -> str | None:
-    """The one that the user chose, or else the first in the usual places that is new enough."""
-    if chosen:
-        path = Path(chosen).expanduser()
-        executable = str(path / "Contents/MacOS/Blender" if path.suffix == ".app" else shutil.which(path) or path)
-        version = await _version(executable)
-        if version is None:
-            raise UserError(f"{chosen} is not a Blender that can be started.")
-        if version < OLDEST:
-            raise UserError(f"{chosen} is Blender {version[0]}.{version[1]}. Meshwright needs 4.5 or later.")
-        return executable
-    for executable in _candidates():
-        if (await _version(executable) or (0, 0)) >= OLDEST:
-            return executable
-    return None
+    """The one that the user chose, or else the newest in the usual places."""
+    found = [await check_choice(chosen)] if chosen else await all_installed()
+    return next((each.program for each in found if each.version >= OLDEST), None)
 
 
 async def require_blender(chosen: str = "") -> str:
     if executable := await find_blender(chosen):
         return executable
-    raise UserError(NOT_FOUND)
+    raise UserError(tr("Blender was not found. Install 4.5 or later from blender.org, or say where it is in Settings."))
 
 
 class LaunchedBlender:
@@ -88,45 +84,10 @@ class LaunchedBlender:
             self._last_alive = time.monotonic()
         # A launcher may end well while the Blender that it started carries on.
         if self._process.returncode or time.monotonic() - self._last_alive > _AFTER_LAUNCHER_S:
-            raise UserError(f"Blender closed while it was starting. {self._log.last_words()}")
+            raise UserError(tr("Blender closed while it was starting. {cause}").format(cause=self._log.last_words()))
 
 
-async def install_addon(executable: str) -> None:
-    home().mkdir(parents=True, exist_ok=True, mode=0o700)
-    with tempfile.TemporaryDirectory(dir=home()) as folder:  # Not the temp folder, which Flatpak hides from Blender.
-        archive = Path(folder) / "meshwright_bridge.zip"
-        write_addon_zip(archive)
-        command = ("--command", "extension", "install-file", "--repo", "user_default", "--enable", str(archive))
-        code, output = await _output(executable, *command)
-    if code or not re.search(r"STATUS (Rei|I)nstalled", output):
-        raise UserError(f"Blender could not install the add-on: {output.strip()[-600:]}")
-
-
-def write_addon_zip(archive: Path) -> None:
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as package:
-        for file in sorted([*PACKAGE.rglob("*.py"), PACKAGE / "blender_manifest.toml"]):
-            package.write(file, file.relative_to(PACKAGE))
-
-
-def _candidates() -> list[str]:
-    found = list(filter(None, [shutil.which("blender")]))
-    for place in _PLACES.get(sys.platform, []):
-        pattern = Path(place).expanduser()
-        found += sorted(map(str, Path(pattern.anchor).glob(os.path.relpath(pattern, pattern.anchor))), reverse=True)
-    return list(dict.fromkeys(found))
-
-
-async def _version(executable: str) -> tuple[int, int] | None:
-    try:
-        async with asyncio.timeout(30):
-            _, output = await _output(executable, "--version")
-    except OSError:
-        return None
-    match = re.search(r"^Blender (\d+)\.(\d+)", output, re.MULTILINE)
-    return (int(match[1]), int(match[2])) if match else None
-
-
-async def _output(*command: str) -> tuple[int | None, str]:
+async def output_of(*command: str) -> tuple[int | None, str]:
     process = await asyncio.create_subprocess_exec(
         *command,
         stdin=subprocess.DEVNULL,
@@ -142,3 +103,13 @@ async def _output(*command: str) -> tuple[int | None, str]:
             process.kill()
             await process.wait()
     return process.returncode, output.decode(errors="replace")
+
+
+async def _identify(program: str, store: str = "") -> Installed | None:
+    try:
+        async with asyncio.timeout(30):
+            _, output = await output_of(program, "--version")
+    except OSError:
+        return None
+    match = re.search(r"^Blender (\d+)\.(\d+)", output, re.MULTILINE)
+    return Installed(program, (int(match[1]), int(match[2])), store) if match else None

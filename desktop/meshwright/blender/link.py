@@ -8,6 +8,7 @@ from typing import cast
 
 from meshwright.core.errors import UserError
 from meshwright.core.events import Signal
+from meshwright.core.text import tr
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import BridgeError, Code
 from meshwright_bridge.api.instances import Instance
@@ -28,7 +29,7 @@ class BlenderError(UserError):
 @dataclass(frozen=True)
 class _Waiting:
     reply: asyncio.Future[Frame]
-    progressed: Callable[[str], None]
+    progressed: Callable[[Json], None]
 
 
 class Link(asyncio.Protocol):
@@ -51,27 +52,38 @@ class Link(asyncio.Protocol):
     def close(self) -> None:
         self._transport.abort()
 
-    async def call(self, operation: Operation, terms: Terms = Terms()) -> Frame:  # noqa: B008
+    async def call(
+        self,
+        operation: Operation,
+        terms: Terms = Terms(),  # noqa: B008
+        advanced: Callable[[float], None] | None = None,
+    ) -> Frame:
         message = {"type": "call", "op": operation.NAME, "args": asdict(operation), "terms": asdict(terms)}
-        return await self.request(message, terms.timeout + GRACE_S)
+        return await self.request(message, terms.timeout + GRACE_S, advanced)
 
-    async def request(self, message: Json, patience: float | None = None) -> Frame:
+    async def request(
+        self, message: Json, patience: float | None = None, advanced: Callable[[float], None] | None = None
+    ) -> Frame:
         """Sends it once, and never again. If we stop waiting, for any reason, Blender is told to stop too."""
         loop, request_id = asyncio.get_running_loop(), next(self._ids)
         try:
             async with asyncio.timeout(patience) as limit:
 
-                def progressed(state: str) -> None:
+                def progressed(progress: Json) -> None:
+                    if advanced and "done" in progress:
+                        advanced(progress["done"])
                     if patience and not limit.expired():
-                        limit.reschedule(None if state == "asking" else loop.time() + patience)
+                        limit.reschedule(None if progress["progress"] == "asking" else loop.time() + patience)
 
                 self._send(message | {"id": request_id})
                 self._waiting[request_id] = _Waiting(loop.create_future(), progressed)
                 frame = await self._waiting[request_id].reply
         except TimeoutError:
             raise BlenderError(
-                "Blender is busy with work that cannot be interrupted, and did not answer in time. "
-                "This call was cancelled: whatever it changes is rolled back when Blender is free.",
+                tr(
+                    "Blender is busy with work that cannot be interrupted, and did not answer in time. "
+                    "This call was cancelled: whatever it changes is rolled back when Blender is free."
+                ),
                 Code.TIMEOUT,
             ) from None
         finally:
@@ -101,7 +113,7 @@ class Link(asyncio.Protocol):
 
     def _send(self, message: Json) -> None:
         if self.closed:
-            raise BlenderError("Blender is not connected, so nothing was done.", Code.DISCONNECTED)
+            raise BlenderError(tr("Blender is not connected, so nothing was done."), Code.DISCONNECTED)
         try:
             self._transport.write(encode(message | {"token": self.instance.token}))
         except BridgeError as error:
@@ -115,6 +127,6 @@ class Link(asyncio.Protocol):
             self.event.emit(message)
         elif (waiting := self._waiting.get(message.get("id", 0))) and not waiting.reply.done():
             if "progress" in message:
-                waiting.progressed(message["progress"])
+                waiting.progressed(message)
             else:
                 self._waiting.pop(message["id"]).reply.set_result(frame)

@@ -9,6 +9,7 @@ _COMMANDS = {
     "run": "one agent run with no window",
     "mcp": "the MCP server, on standard input and output",
     "install-addon": "install and enable the add-on in Blender",
+    "doctor": "say what is wrong with the set-up, and how to mend it",
 }
 
 
@@ -20,7 +21,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     parser.set_defaults(command=command, file=None)
     if command == "install-addon":
         parser.add_argument("--blender", metavar="PATH", default="", help="the Blender program to install it into")
-    else:
+    elif command != "doctor":
         _add_choice_of_blender(parser)
         parser.add_argument(
             "--allow",

@@ -1,10 +1,12 @@
 """Runs a command, and turns its failure into a message and an exit code."""
 
 import asyncio
+import io
 import sys
 from argparse import Namespace
 
-from meshwright.blender.installed import install_addon, require_blender
+from meshwright.blender.addon import install_addon
+from meshwright.blender.installed import require_blender
 from meshwright.core.errors import UserError
 from meshwright.core.logs import start_logging
 from meshwright.store.settings import load_settings
@@ -12,6 +14,8 @@ from meshwright.store.settings import load_settings
 
 def run_command(options: Namespace) -> int:
     start_logging(options.command)
+    if isinstance(sys.stdout, io.TextIOWrapper) and options.command != "mcp":
+        sys.stdout.reconfigure(errors="replace")
     try:
         return asyncio.run(_dispatch(options))
     except UserError as error:
@@ -31,6 +35,10 @@ async def _dispatch(options: Namespace) -> int:
         from meshwright.cli.run import run
 
         return await run(options)
+    if options.command == "doctor":
+        from meshwright.cli.doctor import doctor
+
+        return await doctor()
     executable = await require_blender(options.blender or load_settings().blender)
     await install_addon(executable)
     print(f"The add-on is installed and enabled in {executable}. If Blender is open, restart it.")

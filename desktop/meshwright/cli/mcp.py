@@ -6,8 +6,9 @@ from argparse import Namespace
 from meshwright.blender.discovery import Target
 from meshwright.blender.engine import Engine
 from meshwright.server.serve import serve_stdio
-from meshwright.server.tools import Policy, Toolbox, readable_settings
+from meshwright.server.tools import Policy, Toolbox
 from meshwright.store.checkpoints import prune
+from meshwright.store.settings import readable_settings
 from meshwright_bridge.api.permissions import Grant
 
 

@@ -1,6 +1,5 @@
 """`meshwright run`: the window's session, printed to a terminal."""
 
-import io
 import json
 import sys
 import tempfile
@@ -9,11 +8,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from meshwright.agent.loop import Ending
+from meshwright.cli.terminal import plain
 from meshwright.core.errors import UserError
 from meshwright.core.events import on_quit_signals
 from meshwright.session.connection import Wanted
 from meshwright.session.exports import results_folder
-from meshwright.session.run import Run, load_claude
+from meshwright.session.models import load_claude
+from meshwright.session.run import Run
 from meshwright.session.session import Session
 from meshwright.store.chats import Entry, Notice, Saved, Step, Text
 from meshwright.store.settings import load_settings
@@ -75,19 +76,17 @@ def _report(finished: Run) -> dict[str, object]:
         "files": [file for entry in saved for file in entry.files],
         "notes": [note for entry in saved for note in entry.notes],
         "tool_calls": sum(isinstance(entry, Step) for entry in entries),
-        "usage": asdict(finished.usage),
+        "usage": asdict(finished.turn.usage),
     }
 
 
 class _Printer:
     def __init__(self) -> None:
         self._printed = 0
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
 
     def show(self, entry: Entry) -> None:
         if isinstance(entry, Text):
-            print(_plain(entry.text[self._printed :]), end="", flush=True)
+            print(plain(entry.text[self._printed :]), end="", flush=True)
             self._printed = len(entry.text)
             return
         if self._printed:
@@ -96,17 +95,12 @@ class _Printer:
         if isinstance(entry, Notice):
             _complain(entry.text)
         elif isinstance(entry, Saved):
-            print(_plain("\n".join([*entry.notes, *(f"Saved {file}" for file in entry.files)])))
+            print(plain("\n".join([*entry.notes, *(f"Saved {file}" for file in entry.files)])))
         elif entry.state != "running":
-            print(_plain(f"[{entry.state}] {entry.title}"), flush=True)
+            print(plain(f"[{entry.state}] {entry.title}"), flush=True)
             if entry.state == "failed":
-                print(_plain(entry.output[:1000]), flush=True)
+                print(plain(entry.output[:1000]), flush=True)
 
 
 def _complain(problem: str) -> None:
-    print(f"meshwright: {_plain(problem)}", file=sys.stderr)
-
-
-def _plain(text: str) -> str:
-    """Names in a scene must not be able to drive the terminal."""
-    return text.translate(dict.fromkeys({*range(32), *range(127, 160)} - {9, 10}, "?"))
+    print(f"meshwright: {plain(problem)}", file=sys.stderr)

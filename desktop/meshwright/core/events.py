@@ -1,20 +1,27 @@
 """Signals and background tasks, with no Qt."""
 
 import asyncio
+import gc
+import importlib
 import logging
 import signal
+import sys
 import threading
-from collections.abc import Callable, Coroutine
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from meshwright.core.errors import UserError
+from meshwright.core.text import tr
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
+_SLICE_S = 0.008
+_loading = threading.Lock()
 
 
 class Signal(Generic[P]):
@@ -71,7 +78,34 @@ def explain(error: BaseException) -> str:
     if isinstance(error, UserError):
         return str(error)
     log.error("Unexpected failure", exc_info=error)
-    return f"Something went wrong inside Meshwright ({type(error).__name__}: {error}). The log has the details."
+    text = tr("Something went wrong inside Meshwright ({cause}). The log has the details.")
+    return text.format(cause=f"{type(error).__name__}: {error}")
+
+
+async def in_slices(items: Iterable[T]) -> AsyncIterator[T]:
+    """For a long loop on the window's thread, which then goes on drawing and taking clicks."""
+    until = time.monotonic() + _SLICE_S
+    for item in items:
+        yield item
+        if time.monotonic() > until:
+            await asyncio.sleep(0.001)
+            until = time.monotonic() + _SLICE_S
+
+
+async def load_in_background(module: str) -> None:
+    """A large library takes a second to import. Its objects last, so the collector need never stop us to visit them."""
+
+    def load() -> None:
+        with _loading:
+            if module not in sys.modules:
+                gc.disable()
+                try:
+                    importlib.import_module(module)
+                    gc.freeze()
+                finally:
+                    gc.enable()
+
+    await in_daemon_thread(load)
 
 
 async def in_daemon_thread(work: Callable[[], T]) -> T:

@@ -1,17 +1,37 @@
 """The app's log, and the logs of its children."""
 
 import logging
+import re
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from typing import TextIO
 
 from meshwright.core.paths import log_file
 
-_MAX_BYTES = 2**20
+MAX_BYTES = 2**20
+
+_KEY = re.compile(r"\bsk-[\w-]{8,}")
+_SHORTEST_SECRET = 8
+_secrets: set[str] = set()
 
 
 def start_logging(name: str) -> None:
-    handler = RotatingFileHandler(log_file(name), maxBytes=_MAX_BYTES, backupCount=1, encoding="utf-8", delay=True)
-    logging.basicConfig(handlers=[handler], level=logging.WARNING, format="%(asctime)s %(name)s %(message)s")
+    handler = RotatingFileHandler(log_file(name), maxBytes=MAX_BYTES, backupCount=1, encoding="utf-8", delay=True)
+    handler.setFormatter(_WithoutKeys("%(asctime)s %(name)s %(message)s"))
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+
+
+def keep_out_of_logs(secret: str) -> None:
+    if len(secret) >= _SHORTEST_SECRET:
+        _secrets.add(secret)
+
+
+class _WithoutKeys(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        for secret in tuple(_secrets):
+            text = text.replace(secret, "[key]")
+        return _KEY.sub("[key]", text)
 
 
 class ChildLog:
@@ -19,8 +39,9 @@ class ChildLog:
 
     def __init__(self, name: str) -> None:
         self._path = log_file(name)
-        if self._path.exists() and self._path.stat().st_size > _MAX_BYTES:
-            self._path.write_bytes(b"")
+        with suppress(OSError):  # There is none yet, or Windows has it open for another child.
+            if self._path.stat().st_size > MAX_BYTES:
+                self._path.replace(f"{self._path}.1")
         self.file: TextIO = self._path.open("a", encoding="utf-8")
         self._start = self.file.tell()
 

@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 Lines = list[list[float]]
 
 # Mid grey, against which both black and white models show.
-_BACKDROP = (122, 128, 138, 255)
-_MAX_SHEET_SIDE = 1568  # The model API scales anything larger down.
+BACKDROP = (122, 128, 138, 255)
+MAX_SIDE = 1568  # The model API scales anything larger down.
 
 
 def picture_png(pixels: bytes, width: int, height: int, floor: Lines) -> bytes:
@@ -19,14 +19,14 @@ def picture_png(pixels: bytes, width: int, height: int, floor: Lines) -> bytes:
 def sheet_png(pixels: bytes, side: int, labels: list[str], floors: list[Lines]) -> bytes:
     """Square views in a grid, each with its label."""
     columns, each = math.ceil(math.sqrt(len(labels))), len(pixels) // len(labels)
-    sheet = Image.new("RGB", (columns * side, math.ceil(len(labels) / columns) * side), _BACKDROP[:3])
+    sheet = Image.new("RGB", (columns * side, math.ceil(len(labels) / columns) * side), BACKDROP[:3])
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(max(12, side // 28))
     for index, label in enumerate(labels):
         x, y = index % columns * side, index // columns * side
         sheet.paste(_on_backdrop(pixels[index * each : (index + 1) * each], (side, side), floors[index]), (x, y))
         pen.rectangle((x - 1, y - 1, x + side, y + side), outline=(70, 74, 82))
         pen.text((x + 8, y + 6), label.replace("_", "-"), fill="white", font=font)
-    sheet.thumbnail((_MAX_SHEET_SIDE, _MAX_SHEET_SIDE))
+    sheet.thumbnail((MAX_SIDE, MAX_SIDE))
     return _png(sheet)
 
 
@@ -34,7 +34,7 @@ def _on_backdrop(pixels: bytes, size: tuple[int, int], floor: Lines) -> Image.Im
     grid = Image.new("L", (size[0] * 2, size[1] * 2))  # Drawn large, as Pillow's lines are not smoothed.
     for line in floor:
         ImageDraw.Draw(grid).line([at * grid.size[axis % 2] for axis, at in enumerate(line)], fill=70, width=2)
-    backdrop = Image.new("RGBA", size, _BACKDROP)
+    backdrop = Image.new("RGBA", size, BACKDROP)
     backdrop.paste("white", mask=grid.reduce(2))
     return Image.alpha_composite(backdrop, Image.frombytes("RGBa", size, pixels).convert("RGBA")).convert("RGB")
 

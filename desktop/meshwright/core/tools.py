@@ -1,4 +1,4 @@
-"""Tools as the agent sees them, whichever server they come from."""
+"""Tools as the agent sees them, whichever server they come from, and what a model costs."""
 
 from dataclasses import dataclass, field
 
@@ -15,6 +15,21 @@ class Tool:
     description: str
     schema: Json
     read_only: bool
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    """The part of the input that was read from the cache."""
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.cached_tokens + other.cached_tokens,
+            self.output_tokens + other.output_tokens,
+        )
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from meshwright.core.errors import UserError
-from meshwright.core.events import in_daemon_thread
+from meshwright.core.events import load_in_background
 from meshwright.core.logs import ChildLog
+from meshwright.core.text import tr
 from meshwright.core.tools import Picture, Tool, ToolResult
 from meshwright_bridge.api import Json
 
@@ -71,10 +72,10 @@ class ServerConnection:
             if repeatable:
                 return await self._use(work, repeatable=False)
             raise UserError(
-                "The tool server stopped during this call, so it may or may not have run. Look before repeating it."
+                tr("The tool server stopped during this call, so it may or may not have run. Look before repeating it.")
             ) from None
         except MCPError as error:
-            raise UserError(f"The tool server refused the call: {error}") from None
+            raise UserError(tr("The tool server refused the call: {error}").format(error=error)) from None
 
 
 class _Process:
@@ -92,14 +93,18 @@ class _Process:
         try:
             if previous:
                 await previous
-            mcp = await in_daemon_thread(lambda: __import__("mcp"))  # Half a second, which the window must not wait.
+            await load_in_background("mcp")
+            import mcp
+
             parameters = mcp.StdioServerParameters(command=command[0], args=command[1:], env=environment)
             async with mcp.Client(mcp.stdio_client(parameters, errlog=log.file)) as client:
                 self.client.set_result(client)
                 await self.ending.wait()
         except Exception as error:
             if not self.client.done():
-                self.client.set_exception(UserError(f"The tool server did not start. {log.last_words() or error}"))
+                self.client.set_exception(
+                    UserError(tr("The tool server did not start. {cause}").format(cause=log.last_words() or error))
+                )
                 self.client.exception()  # Nobody need be waiting.
         finally:
             self.ending.set()

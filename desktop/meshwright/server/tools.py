@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
 from meshwright.core.pictures import sheet_png
 from meshwright.server.replies import ReadMore, Replies
-from meshwright.store.settings import Settings, load_settings
+from meshwright.store.settings import Settings, load_settings, readable_settings
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import BridgeError, Code
 from meshwright_bridge.api.instances import Instance
@@ -99,12 +98,6 @@ class Toolbox:
                 f"{last.instance.file_name}. This call was not run. Look at the scene before you edit it."
             )
         return self._last
-
-
-def readable_settings() -> Settings:
-    with suppress(UserError):
-        return load_settings(set_aside=False)
-    return Settings()
 
 
 def _is_other_file(before: Instance, now: Instance) -> bool:

@@ -1,11 +1,12 @@
 """The session's hold on one Blender: choosing it, keeping the link up, and running the MCP server beside it."""
 
 import asyncio
+import secrets
 import sys
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,16 @@ from meshwright.blender.engine import Engine
 from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
 from meshwright.core.events import Signal, Tasks, end_task
+from meshwright.core.text import tr, tr_later
 from meshwright.hub.connection import ServerConnection
 from meshwright.store.settings import Settings
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.instances import Instance
-from meshwright_bridge.api.operations import Ping
+from meshwright_bridge.api.operations import Operation, Ping
+from meshwright_bridge.api.permissions import Terms
 from meshwright_bridge.api.processes import child_environment
 
-NOT_CONNECTED = "Blender is not connected. Launch it, or work without its window."
+NOT_CONNECTED = tr_later("Blender is not connected. Launch it, or work without its window.")
 
 _SEARCH_EVERY_S = 0.4
 _BUSY_AFTER_S = 1.0
@@ -55,6 +58,8 @@ class Connection:
         self.event: Signal[[Json]] = Signal()
         self.lost: Signal[[bool]] = Signal()
         """True if Blender crashed, and False if it was closed."""
+        self.edited_by_hand: Signal[[]] = Signal()
+        """In Blender, or through the window's tree and sliders."""
         self.in_window = False
         """A window approves calls, and goes on looking for a Blender when it has none."""
         self._settings, self.tasks, self._server_options = settings, tasks, server_options
@@ -70,12 +75,18 @@ class Connection:
     @property
     def link(self) -> Link:
         if self._link is None:
-            raise UserError(NOT_CONNECTED)
+            raise UserError(tr(NOT_CONNECTED))
         return self._link
 
     @property
     def server(self) -> ServerConnection:
         return self._server_for(self.link.instance.id)
+
+    async def edit_by_hand(self, operation: Operation, terms: Terms) -> Json:
+        reply, _ = await self.link.call(operation, replace(terms, gesture=terms.gesture or secrets.token_hex(4)))
+        self.edited_by_hand.emit()
+        result: Json = reply["result"]
+        return result
 
     async def connect(self, wanted: Wanted) -> None:
         """Once, or not at all: for a command that has nobody to offer a choice."""
@@ -85,7 +96,9 @@ class Connection:
         instance = (await target.link()).instance
         if wanted.file and not _has_open(instance, wanted.file):
             target.close()
-            raise UserError(f"That Blender has {instance.file_name} open, not {wanted.file.name}.")
+            raise UserError(
+                tr("That Blender has {file} open, not {name}.").format(file=instance.file_name, name=wanted.file.name)
+            )
         return await self._hold(self._follow(target))
 
     async def open(self, wanted: Wanted) -> None:
@@ -118,7 +131,7 @@ class Connection:
             await self._server[1].close()
 
     async def _open_file(self, file: Path) -> None:
-        holders = [each for each in await discovery.running() if each.kind != "engine" and _has_open(each, file)]
+        holders = [each for each in await discovery.open_blenders() if _has_open(each, file)]
         if holders:
             self.search(holders[0].id)
         elif await installed.find_blender(self._settings().blender):
@@ -179,7 +192,7 @@ class Connection:
 
     async def _launch(self, file: Path | None) -> None:
         if file and not file.is_file():
-            raise UserError(f"There is no file {file}.")
+            raise UserError(tr("There is no file {file}.").format(file=file))
         self._set(Status.STARTING)
         executable, since = await installed.require_blender(self._settings().blender), time.time()
         blender = installed.LaunchedBlender(executable, file and file.absolute())
@@ -212,6 +225,8 @@ class Connection:
             said_goodbye |= event["event"] == "closing"
             if event["event"] == "instance":
                 self.changed.emit()
+            if event.get("by_hand"):
+                self.edited_by_hand.emit()
             self.event.emit(event)
 
         link.event.connect(received)
@@ -247,17 +262,7 @@ class Connection:
         if self._server is None or self._server[0] != instance_id:
             if self._server:
                 self.tasks.spawn(self._server[1].close())
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                "meshwright",
-                "mcp",
-                "--instance",
-                instance_id,
-                *self._server_options,
-            ]
-            self._server = (instance_id, ServerConnection(command, child_environment()))
+            self._server = (instance_id, server_connection(["--instance", instance_id, *self._server_options]))
             self._server[1].start()
         return self._server[1]
 
@@ -265,6 +270,10 @@ class Connection:
         if (status, choices or [], trouble) != (self.status, self.choices, self.trouble):
             self.status, self.choices, self.trouble = status, choices or [], trouble
             self.changed.emit()
+
+
+def server_connection(options: list[str]) -> ServerConnection:
+    return ServerConnection([sys.executable, "-P", "-m", "meshwright", "mcp", *options], child_environment())
 
 
 async def _report_failure(keeper: asyncio.Task[None]) -> None:

@@ -1,17 +1,21 @@
-"""Writing the scene to files: the export buttons, and the results at the end of a run."""
+"""Writing the scene to files: the export buttons, full renders, and the results at the end of a run."""
 
 import asyncio
 import re
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
+from meshwright.core.text import tr
 from meshwright.store.chats import Saved
 from meshwright_bridge.api.errors import Code
 from meshwright_bridge.api.files import unused_path
 from meshwright_bridge.api.operations import DrawPreview, Export
 from meshwright_bridge.api.permissions import Terms
+from meshwright_bridge.api.window_operations import Render
 from meshwright_bridge.api.wire import Frame
 
 RESULT_NAMES = ("scene.blend", "scene.glb", "preview.png")
@@ -24,6 +28,39 @@ class PartlySaved(UserError):
     def __init__(self, problems: list[str], saved: Saved) -> None:
         super().__init__(" ".join(problems))
         self.saved = saved
+
+
+@dataclass(frozen=True)
+class Rendered:
+    file: Path
+    light_added: bool
+
+
+async def render(link: Link, wanted: Render, workspace: Path, advanced: Callable[[float], None]) -> Rendered:
+    """It may have taken an hour, so it is saved at once."""
+    stem = Path(link.instance.file).stem or "scene"
+    try:
+        await asyncio.to_thread(workspace.mkdir, parents=True, exist_ok=True)
+        reply, png = await link.call(wanted, Terms(timeout=86_400), advanced)
+        path = unused_path(workspace / f"{stem}-render.png")
+        await asyncio.to_thread(path.write_bytes, png)
+    except OSError as error:
+        raise UserError(
+            tr("The results cannot be written to {workspace}: {cause}.").format(
+                workspace=workspace, cause=error.strerror
+            )
+        ) from None
+    return Rendered(path, reply["result"]["light_added"])
+
+
+async def save_as(link: Link, path: Path) -> None:
+    """To a file that the user has chosen, and which they may have chosen to replace."""
+    draft = unused_path(path.with_suffix(".blend"))
+    await _write(link, [draft])
+    try:
+        draft.replace(path)
+    except OSError as error:
+        raise UserError(tr("{path} could not be saved: {cause}.").format(path=path, cause=error.strerror)) from None
 
 
 async def export(link: Link, extension: str, workspace: Path) -> Saved:
@@ -46,7 +83,9 @@ async def save_results(link: Link, folder: Path) -> Saved:
             if path.exists() and not (link.instance.file and path.resolve() == Path(link.instance.file).resolve()):
                 path.rename(unused_path(path.with_stem(f"{path.stem}-earlier")))
     except OSError as error:
-        raise UserError(f"The results cannot be written to {folder}: {error.strerror}.") from None
+        raise UserError(
+            tr("The results cannot be written to {folder}: {cause}.").format(folder=folder, cause=error.strerror)
+        ) from None
     return await _write(link, list(map(unused_path, paths)))
 
 
@@ -75,7 +114,7 @@ async def _write(link: Link, paths: list[Path]) -> Saved:
             await asyncio.to_thread(_write_picture, frame, path)
             saved.files.append(str(path))
         except (BlenderError, OSError) as error:
-            problems.append(f"{path.name} could not be written: {error}")
+            problems.append(tr("{name} could not be written: {cause}").format(name=path.name, cause=error))
 
     pictures, others = (
         [path for path in paths if path.suffix == ".png"],

@@ -1,18 +1,19 @@
 """Bringing back work that a crash, or closing the engine, left unsaved."""
 
+import asyncio
 import json
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from meshwright.agent.history import seal
-from meshwright.agent.loop import Ending
 from meshwright.blender.installed import find_blender, require_blender
 from meshwright.core.errors import UserError
 from meshwright.core.events import Signal
+from meshwright.core.text import tr
 from meshwright.session.connection import Connection
+from meshwright.session.shelf import Shelf
 from meshwright.session.timeline import Timeline
-from meshwright.store.chats import Chat, Detour, Step, Turn
+from meshwright.store.chats import Detour
 from meshwright.store.settings import Settings
 from meshwright.store.unfinished import Unfinished, all_unfinished
 from meshwright_bridge.api.checkpoints import MANIFEST, checkpoints_folder, new_name
@@ -23,6 +24,7 @@ class Recovery:
         self,
         connection: Connection,
         timeline: Timeline,
+        shelf: Shelf,
         settings: Callable[[], Settings],
         report: Callable[[str], None],
     ) -> None:
@@ -31,8 +33,14 @@ class Recovery:
         self.offer_changed: Signal[[]] = Signal()
         self._connection, self._timeline, self._settings, self._report = connection, timeline, settings, report
         self._note: Unfinished | None = None
+        self._shelf, self._writing = shelf, asyncio.Lock()
         connection.lost.connect(self._blender_lost)
-        timeline.latest_changed.connect(self._remember)
+        connection.edited_by_hand.connect(self._edited_by_hand)
+        timeline.note_latest = self._remember
+
+    @property
+    def engine_has_work(self) -> bool:
+        return bool(self._note and self._note.engine)
 
     def look_for_unfinished_work(self) -> None:
         offer = None
@@ -52,13 +60,14 @@ class Recovery:
         if (offer := self.offer) is None:
             return
         timeline, connection = self._timeline, self._connection
-        chat, problems = (timeline.chat, []) if offer.chat == timeline.chat.id else Chat.load(offer.chat)
+        chat, problems = await self._shelf.take(offer.chat)
         if fresh := connection.instance is None:
             in_window = offer.engine is None and await find_blender(self._settings().blender)
             await (connection.launch() if in_window else connection.use_engine())
         checkpoint = offer.newest_checkpoint()
         if saved := checkpoint and _saved_since(checkpoint):
-            problems.append(f"{saved} was saved after this work, so only the chat is back. Any turn can be restored.")
+            text = tr("{file} was saved after this work, so only the chat is back. Any turn can be restored.")
+            problems.append(text.format(file=saved))
         # If only the app went down, Blender still has the scene, and newer than any checkpoint.
         elif checkpoint and connection.link.instance.document != offer.document:
             kept = await timeline.swap_scene(checkpoint)
@@ -66,10 +75,10 @@ class Recovery:
                 chat.detours.append(Detour(turns=[turn.id for turn in chat.turns], checkpoint=kept))
             for turn in chat.turns[-1:]:
                 turn.partly_lost = True
+        chat.heading.document, chat.heading.file = connection.link.instance.document, connection.link.instance.file
         for turn in chat.turns[-1:]:
-            _seal_if_broken(turn)
-            chat.save(turn)
-        timeline.replace_chat(chat)
+            await asyncio.to_thread(chat.save, turn)
+        await timeline.switch_chat(chat)
         await timeline.checkpoint()
         offer.delete()
         self._set_offer(None)
@@ -86,24 +95,41 @@ class Recovery:
         except UserError:
             self._offer_own_work()
             raise
-        self._remember(checkpoint)
+        await self._remember(checkpoint)
 
-    def close(self, *, work_is_saved: bool) -> None:
+    async def leave_scene(self) -> None:
         """The user's own Blender looks after its scene from here. An engine's would be gone."""
-        if self._note and (work_is_saved or not self._note.engine):
-            self._note.delete()
+        if self.engine_has_work:
+            self._offer_own_work()
+        else:
+            await self.forget()
 
-    def _remember(self, checkpoint: str | None) -> None:
+    async def close(self, *, work_is_saved: bool) -> None:
+        if work_is_saved or not self.engine_has_work:
+            await self.forget()
+
+    async def forget(self) -> None:
+        note, self._note = self._note, None
+        if note:
+            async with self._writing:
+                await asyncio.to_thread(note.delete)
+
+    def _edited_by_hand(self) -> None:
+        if self._connection.engine and not self._note:
+            self._connection.tasks.spawn(self._remember(None))
+
+    async def _remember(self, checkpoint: str | None) -> None:
         instance, engine, chat = self._connection.instance, self._connection.engine, self._timeline.chat
-        self._note = Unfinished(
+        self._note = note = Unfinished(
             id=self._note.id if self._note else new_name(),
             chat=chat.id,
-            title=chat.turns[0].prompt[:80] if chat.turns else "",
+            title=chat.heading.title,
             document=instance.document if instance else "",
             checkpoint=checkpoint,
             engine=engine.id if engine else None,
         )
-        self._note.save()
+        async with self._writing:
+            await asyncio.to_thread(note.save)
 
     def _blender_lost(self, crashed: bool) -> None:
         checkpoint = self._note and self._note.newest_checkpoint()
@@ -126,11 +152,3 @@ def _saved_since(checkpoint: Path) -> str | None:
         if file and Path(file).stat().st_mtime > (checkpoint / MANIFEST).stat().st_mtime:
             return Path(file).name
     return None
-
-
-def _seal_if_broken(turn: Turn) -> None:
-    seal(turn.messages)
-    turn.ending = turn.ending or Ending.FAILED
-    for entry in turn.entries:
-        if isinstance(entry, Step) and entry.state == "running":
-            entry.state = "stopped"

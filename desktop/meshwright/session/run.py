@@ -1,7 +1,7 @@
 """One turn, from the user's words to the saved results."""
 
 import asyncio
-import importlib
+import json
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -10,17 +10,17 @@ from pathlib import Path
 
 from meshwright.agent import history
 from meshwright.agent.loop import Agent, Ending
-from meshwright.agent.model import Usage
+from meshwright.agent.model import Model
 from meshwright.core.errors import UserError
-from meshwright.core.events import explain, in_daemon_thread
+from meshwright.core.events import explain
 from meshwright.core.paths import prompt
-from meshwright.core.tools import TERMS_META, Tool, ToolResult
+from meshwright.core.text import tr, tr_later
+from meshwright.core.tools import TERMS_META, Tool, ToolResult, Usage
 from meshwright.session import exports
 from meshwright.session.approvals import Approvals
 from meshwright.session.connection import Connection
 from meshwright.session.timeline import Timeline
 from meshwright.store.chats import Entry, Notice, Step, Text, Turn
-from meshwright.store.keys import Credential
 from meshwright.store.settings import Settings
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import BridgeError, Code
@@ -29,18 +29,19 @@ from meshwright_bridge.api.permissions import Terms
 from meshwright_bridge.api.schema import parse
 
 _EXPLANATIONS = {
-    Ending.STEP_LIMIT: "This turn reached its limit of steps. Say “carry on” to continue.",
-    Ending.REPEATING: "Claude kept repeating one step, so the turn was ended. Try asking in another way.",
-    Ending.CUT_OFF: "Claude's reply was cut off, and its unfinished step was not run. Say “carry on” to continue.",
-    Ending.TOO_LONG: "Claude's reply was too long, and its unfinished step was not run. Ask for one part at a time.",
-    Ending.REFUSED: "Claude declined this request. Try asking in another way.",
-    Ending.CHAT_FULL: "This chat has grown too long for the model. Start a new chat: your scene stays as it is.",
+    Ending.STEP_LIMIT: tr_later("This turn reached its limit of steps. Say “carry on” to continue."),
+    Ending.REPEATING: tr_later("Claude kept repeating one step, so the turn was ended. Try asking in another way."),
+    Ending.CUT_OFF: tr_later(
+        "Claude's reply was cut off, and its unfinished step was not run. Say “carry on” to continue."
+    ),
+    Ending.TOO_LONG: tr_later(
+        "Claude's reply was too long, and its unfinished step was not run. Ask for one part at a time."
+    ),
+    Ending.REFUSED: tr_later("Claude declined this request. Try asking in another way."),
+    Ending.CHAT_FULL: tr_later(
+        "This chat has grown too long for the model. Start a new chat: your scene stays as it is."
+    ),
 }
-
-
-async def load_claude() -> None:
-    """The SDK takes over a second to import, which the window must not wait."""
-    await in_daemon_thread(lambda: importlib.import_module("meshwright.agent.claude"))
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,8 @@ class Surroundings:
 
 
 class Run:
-    def __init__(self, request: str, around: Surroundings) -> None:
-        self.turn = Turn(prompt=request)
-        self.usage = Usage()
+    def __init__(self, turn: Turn, around: Surroundings, on_progress: Callable[[], None]) -> None:
+        self.turn, self._on_progress = turn, on_progress
         self.saving = False
         self._around, self._chat = around, around.timeline.chat
         self._listing: dict[str, Tool] = {}
@@ -71,8 +71,8 @@ class Run:
             if self._working:
                 self._working.cancel()
 
-    async def perform(self, credential: Credential, on_saving: Callable[[], None]) -> None:
-        self._working = asyncio.create_task(self._converse(credential))
+    async def perform(self, open_model: Callable[[], Awaitable[Model]]) -> None:
+        self._working = asyncio.create_task(self._converse(open_model))
         if self._interruption is not None:
             self._working.cancel()
         await asyncio.wait([self._working])
@@ -80,7 +80,7 @@ class Run:
         if ending is Ending.FAILED and not self._answered:
             self.turn.messages.clear()  # A request that the API refuses must not block every later one.
         self.turn.ending, self.saving = ending, True
-        on_saving()
+        self._on_progress()
         if not self._interruption:  # Otherwise the scene that it worked on is gone.
             self._note_scene()
             self._reachable = await self._blender_is_free()
@@ -116,28 +116,33 @@ class Run:
         self._around.show(step)
         return result
 
-    async def _converse(self, credential: Credential) -> Ending:
+    async def _converse(self, open_model: Callable[[], Awaitable[Model]]) -> Ending:
         around, turn = self._around, self.turn
         await around.connection.wait_for_engine()
-        listing, _ = await asyncio.gather(around.connection.server.tools(), load_claude())
-        from meshwright.agent.claude import Claude
-
+        listing = await around.connection.server.tools()
         self._listing = {tool.name: tool for tool in listing}
         system = prompt("system").replace("{version}", around.connection.link.instance.blender_version)
         turn.setup = history.fingerprint(around.settings.model, system, listing)
         last = next((each for each in reversed(self._chat.turns) if each.messages), None)
         replaced = last and (last.partly_lost or last.document != around.connection.link.instance.document)
         notes = [prompt("scene_replaced")] if replaced else []
-        turn.messages.append({"role": "user", "content": list(map(history.text_block, [*notes, turn.prompt]))})
+        if turn.context:
+            notes.append(prompt("context").replace("{context}", json.dumps(turn.context, ensure_ascii=False)))
+        texts = map(history.text_block, filter(None, [*notes, turn.prompt]))
+        turn.messages.append({"role": "user", "content": [*map(history.picture_block, turn.pictures), *texts]})
         self._note_scene()
         await self._save_chat()
-        claude = await in_daemon_thread(lambda: Claude(credential, around.settings.model))  # It loads certificates.
-        agent = Agent(claude, system, listing, self, around.settings.max_steps, self._stream)
+        model = await open_model()
+        agent = Agent(model, system, listing, self, around.settings.max_steps, self._stream, self._count)
         try:
             return await agent.run(self._earlier_messages(), turn.messages)
         finally:
-            self.usage = agent.usage
-            await claude.close()
+            await model.close()
+
+    def _count(self, usage: Usage) -> None:
+        self.turn.usage += usage
+        self._chat.heading.usage += usage
+        self._on_progress()
 
     def _earlier_messages(self) -> list[Json]:
         turns = [turn for turn in self._chat.turns if turn.messages and turn is not self.turn]
@@ -160,7 +165,9 @@ class Run:
             try:
                 self.turn.before = await around.timeline.checkpoint()
             except UserError as error:
-                raise UserError(f"The edit was not run, as there would be no way back from it. {error}") from None
+                raise UserError(
+                    tr("The edit was not run, as there would be no way back from it. {error}").format(error=error)
+                ) from None
         await self._save_chat()
         self._note_scene()
         meta = {TERMS_META: asdict(Terms(grants=tuple(around.approvals.grants), document=self.turn.document))}
@@ -173,18 +180,19 @@ class Run:
 
     def _ending(self, work: asyncio.Task[Ending]) -> Ending:
         if work.cancelled():
-            self._add(Notice(text=self._interruption or "Stopped.", is_error=bool(self._interruption)))
+            self._add(Notice(text=self._interruption or tr("Stopped."), is_error=bool(self._interruption)))
             return Ending.FAILED if self._interruption else Ending.STOPPED
         if error := work.exception():
             self._add(Notice(text=explain(error), is_error=True))
             return Ending.FAILED
         if work.result() in _EXPLANATIONS:
-            self._add(Notice(text=_EXPLANATIONS[work.result()], is_error=True))
+            self._add(Notice(text=tr(_EXPLANATIONS[work.result()]), is_error=True))
         return work.result()
 
     def _note_scene(self) -> None:
         if instance := self._around.connection.instance:
             self.turn.document, self.turn.file = instance.document, instance.file
+            self._chat.heading.document, self._chat.heading.file = instance.document, instance.file
 
     async def _through_a_restart(self, work: Callable[[], Awaitable[None]]) -> None:
         connection = self._around.connection
@@ -213,7 +221,7 @@ class Run:
 
     async def _close_checkpoints(self) -> None:
         if not self._edited:
-            self._around.timeline.discard_before(self.turn)
+            await self._around.timeline.discard_before(self.turn)
         elif self._reachable:
             self.turn.after = await self._around.timeline.checkpoint()
 

@@ -1,17 +1,26 @@
 """Everything that the window and `meshwright run` have in common. One thing changes the scene at a time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
-from meshwright.core.errors import UserError
+from meshwright.agent.model import Model
+from meshwright.agent.recorded import Recording
+from meshwright.blender import discovery
+from meshwright.blender.installed import require_blender
+from meshwright.core.errors import Doubt, UserError
 from meshwright.core.events import Signal, Tasks
+from meshwright.core.text import tr
+from meshwright.core.tools import Picture
 from meshwright.session import exports
 from meshwright.session.approvals import Approvals
-from meshwright.session.connection import Connection
+from meshwright.session.connection import Connection, Wanted
+from meshwright.session.models import open_claude
 from meshwright.session.recovery import Recovery
 from meshwright.session.run import Run, Surroundings
+from meshwright.session.shelf import Shelf
 from meshwright.session.timeline import Timeline
 from meshwright.store.chats import Chat, Entry, Saved, Turn
 from meshwright.store.keys import Credential, Keys
@@ -20,6 +29,7 @@ from meshwright_bridge.api import Json
 from meshwright_bridge.api.permissions import Permission
 
 MAX_PROMPT_CHARACTERS = 200_000
+MAX_PICTURES = 8
 
 
 class NoKey(UserError):
@@ -34,69 +44,128 @@ class Session:
         self.problem: Signal[[str]] = Signal()
         self.news: Signal[[str]] = Signal()
         self.activity_changed: Signal[[]] = Signal()
+        self.settings_changed: Signal[[]] = Signal()
         self.turn_started: Signal[[Turn]] = Signal()
         self.entry_changed: Signal[[Entry]] = Signal()
         self.keys, self.tasks = Keys(), Tasks(self.report)
         self.settings = self._load_settings()
         self._out = out and out.absolute()
         self._idle = asyncio.Event()
+        self._document = ""
         options = [f"--allow={permission}" for permission in allowed] + ([f"--workspace={self._out}"] if out else [])
         self.connection = Connection(lambda: self.settings, self.tasks, options)
         self.approvals = Approvals(self.connection)
         self.timeline = Timeline(self.connection, lambda: self.settings, self.report)
-        self.recovery = Recovery(self.connection, self.timeline, lambda: self.settings, self.report)
+        self.shelf = Shelf(self.timeline)
+        self.recovery = Recovery(self.connection, self.timeline, self.shelf, lambda: self.settings, self.report)
         self.connection.lost.connect(self._blender_lost)
         self.connection.event.connect(self._received)
+        self.timeline.chat_switched.connect(lambda: self.approvals.grants.clear())
 
     def report(self, problem: str) -> None:
         self.problems = [*self.problems[-9:], problem]
         self.problem.emit(problem)
 
-    def change_settings(self, settings: Settings) -> None:
-        save_settings(settings)
+    async def change_settings(self, settings: Settings) -> None:
+        await asyncio.to_thread(save_settings, settings)
         self.settings = settings
-        self.activity_changed.emit()
+        self.settings_changed.emit()
 
-    async def check_request(self, request: str) -> Credential:
+    async def keep_key(self, credential: Credential) -> None:
+        if not await self.keys.keep(credential):
+            self.news.emit(
+                tr("This computer has no working keyring, so the key is held in memory until Meshwright closes.")
+            )
+
+    async def check_request(self, request: str, pictures: Sequence[Picture] = ()) -> Credential:
         """Says what stands in the way, before anything is started or spent."""
-        if not request.strip():
-            raise UserError("Say what you would like to make or change.")
+        if not request.strip() and not pictures:
+            raise UserError(tr("Say what you would like to make or change."))
         if len(request) > MAX_PROMPT_CHARACTERS:
-            raise UserError(f"A message may hold at most {MAX_PROMPT_CHARACTERS:,} characters.")
+            raise UserError(tr("A message may hold at most {limit:,} characters.").format(limit=MAX_PROMPT_CHARACTERS))
         if credential := await self.keys.find():
             return credential
-        raise NoKey("The chat needs an Anthropic API key. Enter one in the app's Settings, or set ANTHROPIC_API_KEY.")
+        raise NoKey(
+            tr("The chat needs an Anthropic API key. Enter one in the app's Settings, or set ANTHROPIC_API_KEY.")
+        )
 
-    async def send(self, request: str) -> Run:
+    async def send(
+        self,
+        request: str,
+        pictures: Sequence[Picture] = (),
+        context: Json | None = None,
+        *,
+        replacing: Turn | None = None,
+        sure: bool = False,
+    ) -> Run:
+        """With `replacing`, the scene and the chat first go back to just before that turn."""
         request = request.strip().encode(errors="replace").decode()
         async with self._alone():
-            credential = await self.check_request(request)
+            credential = await self.check_request(request, pictures)
             await self.connection.wait_for_engine()
-            self.connection.link  # noqa: B018  (Raises before the message is taken, so that it is not lost.)
-            around = Surroundings(
-                self.settings, self.connection, self.timeline, self.approvals, self._out, self.entry_changed.emit
-            )
-            self.run = run = Run(request, around)
+            instance, chat = self.connection.link.instance, self.timeline.chat
+            if chat.turns and not chat.heading.is_about(instance) and not sure:
+                doubt = tr("This chat is about {its}, but another scene is open: {open}. Carry on in that one?")
+                raise Doubt(doubt.format(its=chat.heading.file_name, open=instance.file_name), tr("Carry on here"))
+            if replacing:
+                await self.timeline.take_out(replacing, sure=sure)
+            turn = Turn(prompt=request, pictures=list(pictures), context=context or {})
             self.approvals.note_request(request)
-            self.timeline.chat.turns.append(run.turn)
-            self.turn_started.emit(run.turn)
-            self.activity_changed.emit()
-            await run.perform(credential, self.activity_changed.emit)
-        return run
+            return await self._perform(turn, partial(open_claude, credential, self.settings.model))
+
+    async def watch_example(self) -> Run:
+        """In an engine and a chat of its own, so that nothing of the user's is touched."""
+        async with self._alone():
+            recording = Recording()
+
+            async def recorded() -> Model:
+                return recording
+
+            await self.recovery.leave_scene()
+            await self.connection.use_engine()
+            await self.timeline.switch_chat(Chat())
+            self.timeline.chat.heading.title = tr("Recorded example: a windmill")
+            run = await self._perform(Turn(prompt=recording.request, recorded=True), recorded)
+            await self.recovery.forget()  # There is nothing of theirs in it yet.
+            return run
 
     def stop(self) -> None:
         if self.run:
             self.run.stop()
 
+    async def switch_blender(self, wanted: Wanted) -> None:
+        """To an open one or the engine, or else to a new one with a window."""
+        if (present := self.connection.instance) and wanted.instance == present.id:
+            return
+        self._check_is_idle()
+        if not (wanted.engine or wanted.instance or wanted.file):
+            await require_blender(self.settings.blender)  # Before the present one is let go.
+        await self.recovery.leave_scene()
+        await (self.connection.launch() if wanted == Wanted() else self.connection.open(wanted))
+
     async def new_chat(self) -> None:
         async with self._alone():
-            self.approvals.grants.clear()
-            self.timeline.replace_chat(Chat())
+            await self.timeline.switch_chat(Chat())
 
-    async def restore(self, turn: Turn, *, to_its_end: bool, over_any_scene: bool = False) -> None:
+    async def open_chat(self, chat_id: str) -> None:
+        """Goes to the chat's own Blender as well, if that is open."""
         async with self._alone():
-            index = [each.id for each in self.timeline.chat.turns].index(turn.id)
-            await self.timeline.restore(index + to_its_end, as_it_ended=to_its_end, over_any_scene=over_any_scene)
+            heading = (await self._show_chat(chat_id)).heading
+        if not ((instance := self.connection.instance) and heading.is_about(instance)):
+            for own in [each for each in await discovery.open_blenders() if heading.is_about(each)][:1]:
+                await self.switch_blender(Wanted(instance=own.id))
+
+    async def delete_chat(self, chat_id: str) -> None:
+        if chat_id == self.timeline.chat.id:
+            await self.new_chat()
+        await self.shelf.delete(chat_id)
+
+    def let_chats_follow_the_scene(self) -> None:
+        self.connection.changed.connect(self._scene_may_have_changed)
+
+    async def restore(self, turn: Turn, *, to_its_end: bool, sure: bool = False) -> None:
+        async with self._alone():
+            await self.timeline.restore(turn, to_its_end=to_its_end, sure=sure)
 
     async def take_back_restore(self) -> None:
         async with self._alone():
@@ -104,7 +173,6 @@ class Session:
 
     async def recover(self) -> None:
         async with self._alone():
-            self.approvals.grants.clear()
             await self.recovery.recover()
 
     async def move_to_blender(self) -> None:
@@ -119,14 +187,51 @@ class Session:
         if self.run:
             await self._idle.wait()
         await self.tasks.close()
-        self.recovery.close(work_is_saved=work_is_saved)
+        await self.recovery.close(work_is_saved=work_is_saved)
         await self.connection.close()
         await self.tasks.close()
 
+    async def _perform(self, turn: Turn, open_model: Callable[[], Awaitable[Model]]) -> Run:
+        around = Surroundings(
+            self.settings, self.connection, self.timeline, self.approvals, self._out, self.entry_changed.emit
+        )
+        self.run = run = Run(turn, around, self.activity_changed.emit)
+        self.timeline.add(turn)
+        self.turn_started.emit(turn)
+        self.activity_changed.emit()
+        await run.perform(open_model)
+        return run
+
+    async def _show_chat(self, chat_id: str | None) -> Chat:
+        chat, problems = await self.shelf.take(chat_id) if chat_id else (Chat(), [])
+        await self.timeline.switch_chat(chat)
+        for problem in problems:
+            self.report(problem)
+        return chat
+
+    def _scene_may_have_changed(self) -> None:
+        if (instance := self.connection.instance) and instance.document != self._document:
+            self._document = instance.document
+            if not self.occupied:  # Otherwise it is a turn's doing, or a restore's.
+                self.tasks.spawn(self._follow_scene())
+
+    async def _follow_scene(self) -> None:
+        instance, chat = self.connection.instance, self.timeline.chat
+        if instance is None or chat.heading.is_about(instance):
+            return
+        own = await self.shelf.newest_about(instance)
+        overtaken = self.occupied or self.timeline.chat is not chat or self._document != instance.document
+        if not overtaken and (own or chat.turns or chat.detours):
+            async with self._alone():
+                await self._show_chat(own)
+
+    def _check_is_idle(self) -> None:
+        if self.occupied:
+            raise UserError(tr("Meshwright is still working. Wait for it, or press Stop."))
+
     @asynccontextmanager
     async def _alone(self) -> AsyncIterator[None]:
-        if self.occupied:
-            raise UserError("Meshwright is still working. Wait for it, or press Stop.")
+        self._check_is_idle()
         self.occupied = True
         self._idle.clear()
         self.activity_changed.emit()
@@ -141,18 +246,23 @@ class Session:
         try:
             return load_settings()
         except UserError as error:
-            self.report(f"{error} The default settings are in use.")
+            self.report(tr("{problem} The default settings are in use.").format(problem=error))
             return Settings()
 
     def _blender_lost(self, crashed: bool) -> None:
         if self.connection.engine:
-            self.news.emit("The engine stopped, and is starting again from its last checkpoint.")
+            self.news.emit(tr("The engine stopped, and is starting again from its last checkpoint."))
+        elif self.run and crashed:
+            self.run.stop(tr("Blender stopped unexpectedly, so this turn has ended."))
         elif self.run:
-            self.run.stop(f"Blender {'stopped unexpectedly' if crashed else 'was closed'}, so this turn has ended.")
+            self.run.stop(tr("Blender was closed, so this turn has ended."))
 
     def _received(self, event: Json) -> None:
         if event.get("opened_by_hand") and self.run:
-            self.run.stop("Another file was opened in Blender, so this turn has ended.")
+            self.run.stop(tr("Another file was opened in Blender, so this turn has ended."))
         elif event["event"] == "stopped":
-            outcome = "had already finished, and is kept" if event["kept"] else "was stopped and rolled back"
-            self.news.emit(f"“{event['label']}” {outcome}.")
+            kept, undone = (
+                tr("“{step}” had already finished, and is kept."),
+                tr("“{step}” was stopped and rolled back."),
+            )
+            self.news.emit((kept if event["kept"] else undone).format(step=event["label"]))

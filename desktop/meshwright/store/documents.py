@@ -7,6 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from meshwright.core.errors import UserError
+from meshwright.core.text import tr
 from meshwright_bridge.api.files import unused_path, write_atomically
 
 FORMAT = 1
@@ -28,24 +29,30 @@ def load(kind: type[D], path: Path, *, set_aside: bool = True) -> D | None:
     try:
         data = json.loads(path.read_bytes())
         if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise NewerFormat(f"{path} was written by a newer Meshwright, and is left as it is. Update the app.")
+            raise NewerFormat(
+                tr("{path} was written by a newer Meshwright, and is left as it is. Update the app.").format(path=path)
+            )
         return kind.model_validate(data)
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}.") from None
+        raise UserError(tr("{path} cannot be read: {cause}.").format(path=path, cause=error.strerror)) from None
     except (ValueError, RecursionError) as error:
         if not set_aside:
-            raise UserError(f"{path} is damaged ({_cause(error)}).") from None
+            raise UserError(tr("{path} is damaged ({cause}).").format(path=path, cause=_cause(error))) from None
         kept = path.rename(unused_path(path.with_suffix(".damaged")))
-        raise UserError(f"{path.name} is damaged ({_cause(error)}). It is set aside as {kept}.") from None
+        raise UserError(
+            tr("{name} is damaged ({cause}). It is set aside as {kept}.").format(
+                name=path.name, cause=_cause(error), kept=kept
+            )
+        ) from None
 
 
 def save(document: Document, path: Path) -> None:
     try:
         write_atomically(path, json.dumps(document.model_dump(), indent=1).encode())
     except OSError as error:
-        raise UserError(f"{path} could not be saved: {error.strerror}.") from None
+        raise UserError(tr("{path} could not be saved: {cause}.").format(path=path, cause=error.strerror)) from None
 
 
 def _cause(error: Exception) -> str:

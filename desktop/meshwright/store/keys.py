@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from meshwright.core.errors import UserError
 from meshwright.core.events import in_daemon_thread
+from meshwright.core.logs import keep_out_of_logs
+from meshwright.core.text import tr
 
 ANTHROPIC_URL = "https://api.anthropic.com"
 _SERVICE, _ACCOUNT = "Meshwright", "anthropic"
@@ -20,16 +22,19 @@ class Credential:
     key: str = field(repr=False)
     base_url: str = ANTHROPIC_URL
 
+    def __post_init__(self) -> None:
+        keep_out_of_logs(self.key)
+
     @staticmethod
     def as_typed(key: str, base_url: str = "") -> "Credential":
         key = key.strip(" \t\r\n\"'\u00a0\u200b\ufeff")
         if not key or not key.isascii() or not key.isprintable() or " " in key:
-            raise UserError("That is not an API key: a key has no spaces or special characters. Copy it again.")
+            raise UserError(tr("That is not an API key: a key has no spaces or special characters. Copy it again."))
         base_url = base_url.strip().rstrip("/") or ANTHROPIC_URL
         with suppress(ValueError):
             if (address := urlsplit(base_url)).scheme in ("http", "https") and address.hostname:
                 return Credential(key, base_url)
-        raise UserError("The API address must start with https:// or http://.")
+        raise UserError(tr("The API address must start with https:// or http://."))
 
 
 class Keys:

@@ -1,12 +1,14 @@
 """Strips under the header: the latest problem or piece of news, and the offer to recover lost work."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
+from meshwright.core.text import tr
 from meshwright.session.connection import NOT_CONNECTED
 from meshwright.session.session import Session
-from meshwright.ui.theme import colours
-from meshwright.ui.widgets import button, label, row
+from meshwright.ui.widgets import button, icon_button, label, restyle, row
 
 _NEWS_MS = 10_000
 
@@ -16,9 +18,11 @@ class MessageBanner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self._connection, self.message = session.connection, label()
+        self._accepted: Callable[[], object] = self.hide
+        self.offer_button = button("", self._accept)
         self._expiry = QTimer(self, singleShot=True, interval=_NEWS_MS)
         self._expiry.timeout.connect(self.hide)
-        layout = row(button("Dismiss", self.hide, "quiet"), margin=(14, 6))
+        layout = row(self.offer_button, icon_button("close", tr("Dismiss"), self.hide), margin=(14, 6))
         layout.insertWidget(0, self.message, 1)
         self.setLayout(layout)
         self.hide()
@@ -28,8 +32,18 @@ class MessageBanner(QFrame):
         if session.problems:
             self._show_problem("\n".join(session.problems))
 
+    def offer(self, text: str, verb: str, accepted: Callable[[], object]) -> None:
+        self._show_news(text)
+        self._accepted = accepted
+        self.offer_button.setText(verb)
+        self.offer_button.show()
+
+    def _accept(self) -> None:
+        self.hide()
+        self._accepted()
+
     def _connection_changed(self) -> None:
-        if self._connection.instance and self.message.text() == NOT_CONNECTED:
+        if self._connection.instance and self.message.text() == tr(NOT_CONNECTED):
             self.hide()
 
     def _show_problem(self, text: str) -> None:
@@ -41,7 +55,8 @@ class MessageBanner(QFrame):
         self._show(text, is_problem=False)
 
     def _show(self, text: str, *, is_problem: bool) -> None:
-        self.message.setStyleSheet(f"color: {colours().error if is_problem else colours().text}")
+        restyle(self.message, "error" if is_problem else "")
+        self.offer_button.hide()
         self.message.setText(text[:1000])
         self.show()
 
@@ -51,8 +66,8 @@ class RecoveryBanner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self._session, self.message = session, label()
-        self.recover_button = button("Recover", lambda: session.tasks.spawn(session.recover()), "primary")
-        layout = row(button("No thanks", session.recovery.decline, "quiet"), self.recover_button, margin=(14, 6))
+        self.recover_button = button(tr("Recover"), lambda: session.tasks.spawn(session.recover()), "primary")
+        layout = row(button(tr("No thanks"), session.recovery.decline, "quiet"), self.recover_button, margin=(14, 6))
         layout.insertWidget(0, self.message, 1)
         self.setLayout(layout)
         session.recovery.offer_changed.connect(self._refresh)
@@ -64,5 +79,6 @@ class RecoveryBanner(QFrame):
         self.setVisible(offer is not None)
         self.setEnabled(not self._session.occupied)
         if offer:
-            about = f" on “{offer.title}”" if offer.title else ""
-            self.message.setText(f"Your work{about} was not saved. Its scene and chat can be brought back.")
+            named = tr("Your work on “{title}” was not saved. Its scene and chat can be brought back.")
+            unnamed = tr("Your last scene was not saved. It can be brought back.")
+            self.message.setText(named.format(title=offer.title) if offer.title else unnamed)

@@ -1,119 +1,157 @@
-"""The window: lays the panes out, and says how the link to Blender stands."""
+"""The window: wires the panes together, and opens and closes as the user left it."""
 
 import asyncio
+from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow
 
-from meshwright.session.connection import Status
+from meshwright.core.text import tr
+from meshwright.session import exports
 from meshwright.session.scene import SceneView
 from meshwright.session.session import Session
+from meshwright.store.window_state import WindowState
 from meshwright.ui.banners import MessageBanner, RecoveryBanner
-from meshwright.ui.chat_pane import ChatPane
-from meshwright.ui.connect_page import ConnectPage
-from meshwright.ui.export_bar import ExportBar
-from meshwright.ui.preview import Preview
-from meshwright.ui.scene_tree import SceneTree
-from meshwright.ui.settings_dialog import SettingsDialog
-from meshwright.ui.theme import colours, icon
-from meshwright.ui.widgets import OneLine, button, column, label, panel, row
+from meshwright.ui.blender_picker import BlenderPicker
+from meshwright.ui.chat.pane import ChatPane
+from meshwright.ui.docks import Docks
+from meshwright.ui.menus import fill_menus
+from meshwright.ui.scene.inspector import Inspector
+from meshwright.ui.scene.preview_pane import PreviewPane
+from meshwright.ui.scene.tree_pane import TreePane
+from meshwright.ui.setup.settings_dialog import SettingsDialog
+from meshwright.ui.setup.welcome import WelcomeDialog
+from meshwright.ui.widgets import action, ask, button, choose_new_file, column, panel, row, tool_button
 
+COMPACT_WIDTH = 420
 _NARROW = 940
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, state: WindowState) -> None:
         super().__init__()
-        self.setWindowTitle("Meshwright")
-        self.setWindowIcon(icon("app"))
         self.closing = asyncio.Event()
-        self.session, self.scene = session, SceneView(session.connection)
-        self.chat = ChatPane(session, lambda: self.open_settings("The chat needs an Anthropic API key."))
-        self.preview, self.connect_page = Preview(self.scene), ConnectPage(session)
-        self.tree = SceneTree(self.scene, lambda name: session.tasks.spawn(self._focus(name)))
-        self.exports = ExportBar(session)
-        self.banner, self.recovery = MessageBanner(session), RecoveryBanner(session)
-        self._light, self.status = label("●", wrap=False), OneLine()
-        self._new_chat = button("New chat", lambda: session.tasks.spawn(session.new_chat()), "quiet")
-        self._to_blender = button("Open in Blender", lambda: session.tasks.spawn(session.move_to_blender()), "quiet")
+        self.work_is_saved = False
+        self.session, self.state, self.scene = session, state, SceneView(session.connection)
+        self.banner, self.recovery, self.picker = (
+            MessageBanner(session),
+            RecoveryBanner(session),
+            BlenderPicker(session),
+        )
+        self.chat = ChatPane(
+            session, self.scene.outline, lambda: self.open_settings(tr("The chat needs an Anthropic API key."))
+        )
+        self.tree = TreePane(session, self.scene, self.banner.offer)
+        self.preview = PreviewPane(session, self.scene, self.tree.select, self.open_welcome)
+        self.inspector = Inspector(self.scene.inspection, session.tasks)
+        self.settings_action = action(self, tr("Settings"), self.open_settings, "Ctrl+,", "settings")
+        self.stop_action = action(self, tr("Stop"), session.stop, "Esc")
+        self.compact_action = action(self, tr("Narrow and on top"), self._toggle_compact, "Ctrl+T", "pin")
+        self.compact_action.setCheckable(True)
+        self._to_blender = button(
+            tr("Open in Blender"), lambda: session.tasks.spawn(session.move_to_blender()), "quiet"
+        )
         self._lay_out()
-        QShortcut(QKeySequence.StandardKey.New, self, self._new_chat.click)
-        QShortcut(QKeySequence.StandardKey.Cancel, self, session.stop)
-        session.connection.changed.connect(self._show_connection)
-        session.activity_changed.connect(lambda: self._new_chat.setEnabled(not session.occupied))
-        self._show_connection()
-        self.chat.box.setFocus()
+        fill_menus(self)
+        self.tree.mentioned.connect(self._mention)
+        self.tree.framed.connect(self.preview.frame)
+        self.docks.docks["preview"].visibilityChanged.connect(self.preview.canvas.note_on_top)
+        self.docks.docks["inspector"].visibilityChanged.connect(self.scene.inspection.watch)
+        session.connection.changed.connect(self._refresh)
+        session.activity_changed.connect(self._refresh)
+        self._refresh()
+        self._take_shape()
+        self.chat.composer.box.show_text(state.draft)
+        self.chat.composer.box.setFocus()
 
     def open_settings(self, reason: str = "") -> None:
         SettingsDialog(self.session, self, reason).open()
 
-    def closeEvent(self, event: QCloseEvent) -> None:
-        """If Qt were to quit by itself while an MCP client is open, the process would hang."""
-        event.ignore()
+    def open_welcome(self) -> None:
+        self.state.welcomed = True
+        WelcomeDialog(self.session, self).open()
+
+    def quit(self) -> None:
+        """Asks nothing. An engine's unsaved work is kept, and offered at the next start."""
+        self._remember_shape()
+        self.docks.remember()
+        self.state.draft = self.chat.composer.box.toPlainText()
         self.hide()
         self.closing.set()
 
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # If Qt were to quit by itself while an MCP client is open, the process would hang.
+        if self.session.recovery.engine_has_work and self.session.connection.instance:
+            question = tr("This scene is open in no Blender window. Save it as a file, or keep it for next time?")
+            ask(self, question, {tr("Keep for next time"): self.quit, tr("Save…"): self._choose_where_to_save})
+        else:
+            self.quit()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         narrow = event.size().width() < _NARROW
-        if narrow != (self._panes.orientation() == Qt.Orientation.Vertical):
-            self._panes.setOrientation(Qt.Orientation.Vertical if narrow else Qt.Orientation.Horizontal)
-            self._panes.insertWidget(0, self._scene_side if narrow else self.chat)
-            self._panes.setSizes([350, 550] if narrow else [420, self.width() - 420])
-            self._views.setSizes([2000, 1000] if narrow else [self.width() - 650, 230])
+        self.docks.arrange(narrow=narrow)
+        self.preview.exports.set_narrow(narrow)
+
+    def _choose_where_to_save(self) -> None:
+        async def save(files: list[Path]) -> None:
+            await exports.save_as(self.session.connection.link, files[0])
+            await self.session.timeline.note_saved_as(files[0])
+            self.work_is_saved = True
+            self.quit()
+
+        instance = self.session.connection.instance
+        suggested = Path(instance.file) if instance and instance.file else Path.home() / "scene.blend"
+        choose_new_file(self, tr("Save…"), suggested, lambda files: self.session.tasks.spawn(save(files)))
 
     def _lay_out(self) -> None:
-        self._stage = QStackedWidget()
-        self._stage.addWidget(self.connect_page)
-        self._stage.addWidget(self.preview)
-        self._outline = panel(column(label("Scene", "muted", wrap=False), self.tree, margin=(8, 10)))
-        self._outline.setMinimumWidth(150)
-        self._views = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._views.addWidget(self._stage)
-        self._views.addWidget(self._outline)
-        self._views.setStretchFactor(0, 1)
-        self._views.setSizes([630, 230])
-        scene_side = column(self.exports, spacing=0)
-        scene_side.insertWidget(0, self._views, 1)
-        self._scene_side = panel(scene_side)
-        self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._panes.addWidget(self.chat)
-        self._panes.addWidget(self._scene_side)
-        self._panes.setStretchFactor(1, 1)
-        self._panes.setSizes([420, 860])
+        panes = {
+            "chat": (self.chat, self.chat.header),
+            "preview": (self.preview, self.preview.header),
+            "tree": (self.tree, None),
+            "inspector": (self.inspector, None),
+        }
+        self.docks = Docks(self.state.places, panes)
         header = row(
-            self._light,
-            self.status,
-            self._to_blender,
-            self._new_chat,
-            button("Settings", self.open_settings, "quiet"),
-            margin=(14, 7),
+            self._to_blender, *map(tool_button, (self.compact_action, self.settings_action)), margin=(12, 3), spacing=2
         )
+        header.insertWidget(0, self.picker, 1)
         whole = column(panel(header, "header"), self.recovery, self.banner, spacing=0)
-        whole.addWidget(self._panes, 1)
+        whole.addWidget(self.docks, 1)
         self.setCentralWidget(panel(whole))
-        self.setMinimumWidth(420)
-        self.resize(1280, 800)
+        self.docks.setMinimumWidth(COMPACT_WIDTH)
 
-    def _show_connection(self) -> None:
-        connection, now = self.session.connection, colours()
-        instance = connection.instance
-        if instance is None:
-            text = "Starting Blender…" if connection.status is Status.STARTING else "Not connected"
-        else:
-            place = "no Blender window" if instance.kind == "engine" else f"Blender {instance.blender_version}"
-            text = f"{instance.file_name} · {'Blender is busy…' if connection.status is Status.BUSY else place}"
-        colour = {Status.CONNECTED: now.good, Status.SEARCHING: now.faint}.get(connection.status, now.accent)
-        self.status.setText(text)
-        self._light.setStyleSheet(f"color: {colour}")
-        self._stage.setCurrentWidget(self.preview if instance else self.connect_page)
-        self._outline.setVisible(instance is not None)
-        self._to_blender.setVisible(instance is not None and connection.engine is not None)
+    def _toggle_compact(self) -> None:
+        self._remember_shape()
+        self.docks.remember()
+        self.state.compact = not self.state.compact
+        self._take_shape()
+        self.showNormal() if self.state.compact else self.show()  # A change of flags has hidden it.
 
-    async def _focus(self, name: str) -> None:
-        instance = self.session.connection.link.instance
-        remark = await self.scene.focus(name)
-        if instance.kind != "window":
-            self.preview.frame_object(name)  # It is the only viewport that there is.
-        elif remark:
-            self.session.news.emit(remark)
+    def _shape_name(self) -> str:
+        return "compact window" if self.state.compact else "window"
+
+    def _remember_shape(self) -> None:
+        self.state.places[self._shape_name()] = self.saveGeometry().toBase64().toStdString()
+
+    def _take_shape(self) -> None:
+        compact, screen = self.state.compact, self.screen().availableGeometry()
+        self.compact_action.setChecked(compact)
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, compact)
+        if not self.restoreGeometry(QByteArray.fromBase64(self.state.places.get(self._shape_name(), "").encode())):
+            self.setWindowState(Qt.WindowState.WindowNoState)
+            self.resize(COMPACT_WIDTH if compact else min(1320, screen.width()), min(860, screen.height() - 60))
+            if compact:
+                self.move(screen.right() - COMPACT_WIDTH - 8, screen.top() + 8)
+
+    def _mention(self, name: str) -> None:
+        self.chat.show_chat()
+        self.chat.composer.box.mention(name)
+
+    def _refresh(self) -> None:
+        connection = self.session.connection
+        name = connection.instance.file_name if connection.instance and connection.instance.file else ""
+        self.setWindowTitle(" · ".join(filter(None, [name.replace("[*]", "[*][*]"), "Meshwright"])))
+        self._to_blender.setVisible(connection.instance is not None and connection.engine is not None)
+        self._to_blender.setEnabled(not self.session.occupied)
+        self.stop_action.setEnabled(self.session.run is not None)

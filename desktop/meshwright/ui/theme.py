@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtCore import QDir, Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from meshwright.core.paths import RESOURCES
@@ -24,6 +24,8 @@ class Colours:
     on_accent: str
     good: str
     error: str
+    keyword: str
+    name: str
     stage_top: str
     stage_bottom: str
 
@@ -35,11 +37,13 @@ _DARK = Colours(
     line="#363a44",
     text="#e7e9ed",
     muted="#9aa1ae",
-    faint="#5d636f",
+    faint="#747b88",
     accent="#f0923c",
     on_accent="#1b1d22",
     good="#5cc489",
     error="#f28b82",
+    keyword="#c9a2f5",
+    name="#7db8f7",
     stage_top="#5a606c",
     stage_bottom="#343841",
 )
@@ -50,27 +54,41 @@ _LIGHT = Colours(
     line="#d6d9df",
     text="#1f2228",
     muted="#626976",
-    faint="#a6abb5",
+    faint="#8b919c",
     accent="#b85a0c",
     on_accent="#ffffff",
     good="#1d8049",
     error="#b3261e",
+    keyword="#7a35c4",
+    name="#1a62b8",
     stage_top="#e4e7ec",
     stage_bottom="#b4bac5",
 )
 
 
+_now = _DARK
+
+
 def colours() -> Colours:
-    return _LIGHT if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light else _DARK
+    return _now
 
 
-def apply_theme(app: QApplication) -> None:
-    now = colours()
+def apply_theme(app: QApplication, choice: str = "system") -> None:
+    global _now
+    system = "light" if app.styleHints().colorScheme() == Qt.ColorScheme.Light else "dark"
+    now = _LIGHT if (system if choice == "system" else choice) == "light" else _DARK
+    if now is _now and app.styleSheet():
+        return
+    _now = now
     palette = QPalette(QColor(now.card), QColor(now.window))
     palette.setColor(QPalette.ColorRole.Base, QColor(now.card))
     palette.setColor(QPalette.ColorRole.Link, QColor(now.accent))
     palette.setColor(QPalette.ColorRole.PlaceholderText, QColor(now.muted))
-    app.setStyle("Fusion")
+    palette.setColor(QPalette.ColorRole.Highlight, QColor(now.accent))
+    palette.setColor(QPalette.ColorRole.HighlightedText, QColor(now.on_accent))
+    QDir.setSearchPaths("icons", [str(RESOURCES / "icons")])
+    if not app.styleSheet():
+        app.setStyle("Fusion")
     app.setPalette(palette)
     app.setStyleSheet(Template((RESOURCES / "theme.qss").read_text("utf-8")).substitute(asdict(now)))
 

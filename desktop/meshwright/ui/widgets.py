@@ -1,29 +1,41 @@
 """Small builders. Qt takes text for HTML whenever it looks like it, so every label here says which it is."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Coroutine
 from html import escape
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase, QPainter, QPaintEvent
+from PySide6.QtCore import QObject, Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFileDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QMessageBox,
-    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from meshwright.core.events import Tasks
+from meshwright.ui.theme import icon
+
 Part = QWidget | QLayout | None
 """None is a stretch."""
+W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
+
+
+def named(widget: W, name: str) -> W:
+    """For screen readers."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def label(text: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
@@ -35,14 +47,6 @@ def label(text: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
         widget.setWordWrap(True)
         widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         widget.setMinimumWidth(40)  # Or one long word would widen the whole pane.
-    return widget
-
-
-def rich_label(html: str = "") -> QLabel:
-    widget = label()
-    widget.setTextFormat(Qt.TextFormat.RichText)
-    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-    widget.setText(html)
     return widget
 
 
@@ -59,15 +63,51 @@ def button(text: str, action: Callable[[], object], style: str = "") -> QPushBut
     return widget
 
 
-def code_box(text: str, most_lines: int = 14) -> QPlainTextEdit:
-    box = QPlainTextEdit()
-    box.setObjectName("code")
-    box.setReadOnly(True)
-    box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-    box.setPlainText(text)
-    lines = sum(len(line) // 45 + 1 for line in text[:2000].splitlines())
-    box.setFixedHeight(min(lines, most_lines) * box.fontMetrics().lineSpacing() + 14)
-    return box
+def icon_button(picture: str, name: str, action: Callable[[], object]) -> QToolButton:
+    widget = named(QToolButton(), name)
+    widget.setIcon(icon(picture))
+    widget.setToolTip(name)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def action(
+    owner: QWidget, text: str, run: Callable[[], object], keys: str = "", picture: str = "", *, local: bool = False
+) -> QAction:
+    """A `local` one's keys work only while its owner has the focus."""
+    made = QAction(text, owner, shortcut=QKeySequence(keys), iconVisibleInMenu=False)
+    made.triggered.connect(lambda: run())
+    if picture:
+        made.setIcon(icon(picture))
+    if keys:
+        made.setToolTip(f"{text} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+    if local:
+        made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        owner.addAction(made)
+    return made
+
+
+def tool_button(shown: QAction) -> QToolButton:
+    widget = named(QToolButton(), shown.text())
+    widget.setDefaultAction(shown)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
+def restyle(widget: QWidget, style: str) -> None:
+    if widget.objectName() != style:
+        widget.setObjectName(style)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def spawn_for(widget: QWidget, tasks: Tasks, work: Callable[[], Coroutine[Any, Any, object]]) -> "asyncio.Task[object]":
+    """Work that ends with the widget, which it would otherwise touch after Qt has deleted it."""
+    task = tasks.spawn(work())
+    ending = widget.destroyed.connect(lambda: task.cancel())
+    task.add_done_callback(lambda _: ending and QObject.disconnect(ending))
+    return task
 
 
 def row(*parts: Part, margin: tuple[int, int] = (0, 0), spacing: int = 8) -> QHBoxLayout:
@@ -93,11 +133,44 @@ def clear(layout: QLayout) -> None:
 
 
 def confirm(parent: QWidget, question: str, verb: str, action: Callable[[], object]) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "Meshwright", question, QMessageBox.StandardButton.Cancel, parent)
+    ask(parent, question, {verb: action})
+
+
+def ask(parent: QWidget, question: str, answers: dict[str, Callable[[], object]]) -> None:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Meshwright", "", QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: action())
+    for verb, chosen in answers.items():
+        box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda _=False, run=chosen: run())
     box.open()  # Not `exec`, which would wedge the event loop.
+
+
+def choose_files(
+    parent: QWidget, title: str, kinds: str, chosen: Callable[[list[Path]], object], *, several: bool = False
+) -> None:
+    dialog = _file_dialog(parent, title, kinds, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def choose_new_file(parent: QWidget, title: str, suggested: Path, chosen: Callable[[list[Path]], object]) -> None:
+    dialog = _file_dialog(parent, title, f"*{suggested.suffix}", chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggested.suffix)
+    dialog.selectFile(str(suggested))
+    dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, kinds: str, chosen: Callable[[list[Path]], object]) -> QFileDialog:
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.filesSelected.connect(lambda files: chosen(list(map(Path, files))))
+    return dialog
+
+
+def open_page(address: str) -> None:
+    QDesktopServices.openUrl(QUrl(address))
 
 
 def show_folder(folder: Path) -> None:

@@ -1,0 +1,119 @@
+"""The scene's collections and objects, kept up by changes alone, and what the user does to them."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Literal
+
+from meshwright.core.errors import UserError
+from meshwright.core.events import Signal
+from meshwright.core.text import tr
+from meshwright.session.connection import Connection
+from meshwright.session.refresher import QUIET_S, Refresher
+from meshwright_bridge.api import Json
+from meshwright_bridge.api.operations import JumpToObject, Operation
+from meshwright_bridge.api.permissions import Terms
+from meshwright_bridge.api.window_operations import COLLECTION, ReadOutline, Rename, Row, Select, SetVisible, State
+
+MAX_NAMED = 50
+_SELECTED, _ACTIVE = int(State.SELECTED), int(State.ACTIVE)
+
+
+class NotInObjectMode(UserError):
+    """The selection cannot change without taking the user out of their mode."""
+
+
+class Outline:
+    def __init__(self, connection: Connection) -> None:
+        self.rows: dict[str, Row] = {}
+        self.selected: dict[int, Row] = {}
+        self.active: Row | None = None
+        self.mode = "OBJECT"
+        self.changed: Signal[[]] = Signal()
+        self.follower: Callable[[list[Row], list[str]], Awaitable[None]] | None = None
+        """Is given the rows that changed and the keys that went. The next change waits for it."""
+        self._connection = connection
+        self._version = self._document = ""
+        self._refresher = Refresher(self._fetch, connection)
+        connection.event.connect(self._received)
+
+    def refresh(self) -> None:
+        self._refresher.request()
+
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(row.name for row in self.rows.values()))
+
+    def context_of(self, text: str, *, with_selection: bool) -> Json:
+        """What the model should know of the things that a message points at."""
+        context: Json = {}
+        if "@" in text and (mentioned := mentions(text, {row.name for row in self.rows.values()})):
+            context["mentioned"] = mentioned
+        if with_selection and self.selected:
+            context["selected"] = [row.name for row, _ in zip(self.selected.values(), range(MAX_NAMED), strict=False)]
+            context |= {"selected_count": len(self.selected), "mode": self.mode}
+            context |= {"active": self.active.name} if self.active else {}
+        return context
+
+    async def select(
+        self, ids: Sequence[int], how: Literal["replace", "add", "remove"] = "replace", *, leave_mode: bool = False
+    ) -> None:
+        try:
+            reply, _ = await self._connection.link.call(Select(tuple(ids), how, leave_mode))
+        finally:
+            self.refresh()  # If nothing changed, that is news to a view that has run ahead.
+        if not reply["result"]["done"]:
+            raise NotInObjectMode(tr("Blender is not in Object Mode, so its selection was left alone."))
+
+    async def jump_to(self, name: str) -> None:
+        """Centres the user's viewport in Blender on it."""
+        result = await self._connection.server.call(JumpToObject.NAME, {"name": name}, repeatable=True)
+        if result.failed:
+            raise UserError(result.text)
+
+    async def rename(self, uid: int, name: str) -> str:
+        """Gives the name that it got, as Blender numbers one that is taken."""
+        given: str = (await self.edit(Rename(uid, name)))["name"]
+        return given
+
+    async def set_visible(self, ids: Sequence[int], *, visible: bool) -> None:
+        await self.edit(SetVisible(tuple(ids), visible))
+
+    async def edit(self, operation: Operation, gesture: str = "") -> Json:
+        """An edit that the user makes through the window."""
+        return await self._connection.edit_by_hand(operation, Terms(document=self._document, gesture=gesture))
+
+    def _received(self, event: Json) -> None:
+        if event["event"] == "changed" and event["tree"]:
+            self._refresher.request(QUIET_S)
+
+    async def _fetch(self) -> None:
+        reply: Json = {"version": "", "document": "", "mode": "OBJECT", "whole": True, "rows": []}
+        if self._connection.instance:
+            reply = (await self._connection.link.call(ReadOutline(self._version))).message["result"]
+        await asyncio.sleep(0)  # A large reply has had this turn of the loop.
+        rows = list(map(Row._make, reply["rows"]))
+        removed = list(self.rows.keys() - {row.key for row in rows}) if reply["whole"] else reply["removed"]
+        for key in removed:
+            del self.rows[key]
+        self.rows.update((row.key, row) for row in rows)
+        self._version, self._document, self.mode = reply["version"], reply["document"], reply["mode"]
+        marked = [row for row in self.rows.values() if row.state & (_SELECTED | _ACTIVE) and row.type != COLLECTION]
+        self.selected = {row.id: row for row in marked if row.state & _SELECTED}
+        self.active = next((row for row in marked if row.state & _ACTIVE), None)
+        if self.follower:
+            await self.follower(rows, removed)
+        self.changed.emit()
+
+
+def mentions(text: str, names: set[str]) -> list[str]:
+    """Names may hold spaces, so each `@` stands for the longest name that follows it."""
+    lengths, found = sorted(set(map(len, names)), reverse=True), {}
+    for at in (match.end() for match in re.finditer(r"(?<![A-Za-z0-9])@", text)):
+        for length in lengths:
+            name, after = text[at : at + length], text[at + length : at + length + 1]
+            if name in names and not (after.isascii() and after.isalnum()):
+                found[name] = True
+                break
+        if len(found) == MAX_NAMED:
+            break
+    return list(found)

@@ -1,0 +1,56 @@
+"""The stored chats, and which of them goes with the scene that is open."""
+
+import asyncio
+
+from meshwright.agent.history import seal
+from meshwright.agent.loop import Ending
+from meshwright.core.errors import UserError
+from meshwright.core.events import Signal
+from meshwright.core.text import tr
+from meshwright.session.timeline import Timeline
+from meshwright.store.chat_list import delete_chat, list_chats
+from meshwright.store.chats import Chat, Step, title_from
+from meshwright.store.owners import chats_open_elsewhere
+from meshwright_bridge.api.instances import Instance
+
+
+class Shelf:
+    def __init__(self, timeline: Timeline) -> None:
+        self.changed: Signal[[]] = Signal()
+        self._timeline = timeline
+
+    async def take(self, chat_id: str) -> tuple[Chat, list[str]]:
+        """The chat, ready to go on, and a message for each part of it that could not be read."""
+        chat = self._timeline.chat
+        if chat_id == chat.id:
+            return chat, []
+        await self._check_is_free(chat_id)
+        chat, problems = await asyncio.to_thread(Chat.load, chat_id)
+        for turn in chat.turns:
+            if not turn.ending:  # The app went down during it.
+                seal(turn.messages)
+                turn.ending = Ending.FAILED
+                for entry in turn.entries:
+                    if isinstance(entry, Step) and entry.state == "running":
+                        entry.state = "stopped"
+        return chat, problems
+
+    async def newest_about(self, instance: Instance) -> str | None:
+        chats, taken = await asyncio.to_thread(lambda: (list_chats(), chats_open_elsewhere()))
+        return next((each.id for each in chats if each.heading.is_about(instance) and each.id not in taken), None)
+
+    async def rename(self, chat_id: str, title: str) -> None:
+        if title.strip():
+            chat, _ = await self.take(chat_id)
+            chat.heading.title = title_from(title)
+            await asyncio.to_thread(chat.save)
+        self.changed.emit()
+
+    async def delete(self, chat_id: str) -> None:
+        await self._check_is_free(chat_id)
+        await asyncio.to_thread(delete_chat, chat_id)
+        self.changed.emit()
+
+    async def _check_is_free(self, chat_id: str) -> None:
+        if chat_id in await asyncio.to_thread(chats_open_elsewhere):
+            raise UserError(tr("That chat is open in another Meshwright window. Leave it there first."))

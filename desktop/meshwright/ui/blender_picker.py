@@ -1,0 +1,94 @@
+"""Says which Blender the window works in, and offers the others."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton
+
+from meshwright.blender import discovery
+from meshwright.core.text import tr
+from meshwright.session.connection import Status, Wanted
+from meshwright.session.session import Session
+from meshwright.ui.widgets import OneLine, action, choose_files, label, restyle, row, tooltip
+from meshwright_bridge.api.instances import Instance
+
+
+class BlenderPicker(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._light, self.state = label("●", wrap=False), OneLine(style="muted")
+        self.button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.button.setObjectName("picker")
+        self.button.setAccessibleName(tr("Choose a Blender"))
+        self.open_action = action(self, tr("Open a .blend file…"), self._choose_file, "Ctrl+O")
+        self.launch_action = action(self, tr("Launch another Blender"), partial(self.switch, Wanted()))
+        self.engine_action = action(
+            self, tr("Work without Blender's window"), partial(self.switch, Wanted(engine=True))
+        )
+        self.menu = QMenu(tr("&Blender"), self)
+        self.button.setMenu(self.menu)
+        self.setLayout(row(self._light, self.button, self.state, spacing=4))
+        self.menu.aboutToShow.connect(lambda: session.tasks.spawn(self._list_blenders()))
+        session.connection.changed.connect(self._refresh)
+        session.activity_changed.connect(self._refresh)
+        self._fill([])
+        self._refresh()
+
+    def switch(self, wanted: Wanted) -> None:
+        self._session.tasks.spawn(self._session.switch_blender(wanted))
+
+    def _choose_file(self) -> None:
+        choose_files(
+            self, tr("Open a .blend file…"), "Blender (*.blend)", lambda files: self.switch(Wanted(file=files[0]))
+        )
+
+    async def _list_blenders(self) -> None:
+        self._fill(await discovery.open_blenders())
+
+    def _fill(self, blenders: list[Instance]) -> None:
+        self.menu.clear()
+        present = self._session.connection.instance
+        for instance in blenders:
+            entry = self.menu.addAction(describe_choice(instance, blenders).replace("&", "&&"))
+            entry.setCheckable(True)
+            entry.setChecked(present is not None and present.id == instance.id)
+            entry.triggered.connect(lambda _=False, chosen=instance.id: self.switch(Wanted(instance=chosen)))
+        self.menu.addSeparator()
+        self.menu.addActions([self.launch_action, self.open_action, self.engine_action])
+
+    def _refresh(self) -> None:
+        connection = self._session.connection
+        instance, name = connection.instance, ""
+        if instance is None:
+            name, state = tr("Starting Blender…") if connection.status is Status.STARTING else tr("Not connected"), ""
+        elif connection.status is Status.BUSY:
+            state = tr("Blender is busy…")
+        else:
+            state = tr("no Blender window") if instance.kind == "engine" else f"Blender {instance.blender_version}"
+        name = self.fontMetrics().elidedText(name or _file_name(instance), Qt.TextElideMode.ElideMiddle, 170)
+        self.button.setText(name.replace("&", "&&"))
+        self.button.setToolTip(tooltip(instance.file) if instance and instance.file else "")
+        self.state.setText(state)
+        restyle(self._light, {Status.CONNECTED: "good", Status.SEARCHING: "faint"}.get(connection.status, "busy"))
+        idle = not self._session.occupied
+        self.launch_action.setText(tr("Launch another Blender") if instance else tr("Launch Blender"))
+        for each in (self.launch_action, self.open_action, self.engine_action):
+            each.setEnabled(idle and not (each is self.engine_action and connection.engine))
+
+
+def describe_choice(instance: Instance, among: list[Instance]) -> str:
+    """Its file's name, and as much more as it takes to tell it from the others."""
+    twins = [other for other in among if other.file_name == instance.file_name and other.id != instance.id]
+    if not twins:
+        return _file_name(instance)
+    if all(Path(twin.file).parent.name != Path(instance.file).parent.name for twin in twins):
+        return f"{instance.file_name} · {Path(instance.file).parent.name}"
+    opened = time.strftime("%H:%M:%S", time.localtime(instance.started))
+    return tr("{file} · opened at {time}").format(file=_file_name(instance), time=opened)
+
+
+def _file_name(instance: Instance | None) -> str:
+    return instance.file_name if instance and instance.file else tr("Untitled")

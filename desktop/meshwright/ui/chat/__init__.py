@@ -1,0 +1,1 @@
+"""The chat: its transcript, its box and the list of chats."""

@@ -1,0 +1,129 @@
+"""A widget for each kind of thing that the agent adds to a turn."""
+
+import json
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from meshwright.core.events import Tasks
+from meshwright.core.text import tr
+from meshwright.store.chats import Notice, Saved, Step, Text
+from meshwright.ui.chat.markup import render_markdown, sections
+from meshwright.ui.chat.text_views import CodeBox, Prose
+from meshwright.ui.images import Thumbnail
+from meshwright.ui.theme import icon
+from meshwright.ui.widgets import OneLine, button, clear, column, icon_button, label, panel, restyle, row, show_folder
+from meshwright_bridge.api import Json
+
+_REDRAW_MS = 40
+_PICTURE_SIDE = 260
+_NAMES_SHOWN = 4
+_MARKS = {"running": ("●", "busy"), "done": ("✓", "good"), "failed": ("✕", "error"), "stopped": ("■", "muted")}
+
+
+class EntryView(QFrame):
+    def refresh(self) -> None:
+        """What it shows has changed."""
+
+
+class TextView(EntryView):
+    def __init__(self, entry: Text, section: int) -> None:
+        super().__init__()
+        self._entry, self._section, self._shown = entry, section, ""
+        self.prose = Prose(tr("Reply"))
+        self._soon = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._soon.timeout.connect(self._draw)
+        self.setLayout(column(self.prose, margin=(2, 2)))
+        self._draw()
+
+    def refresh(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _draw(self) -> None:
+        text = "".join(sections(self._entry.text)[self._section : self._section + 1])
+        if text != self._shown:
+            self._shown = text
+            self.prose.show_html(render_markdown(text))
+
+
+class StepView(EntryView):
+    def __init__(self, step: Step, unfolded: set[int], tasks: Tasks) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._step, self._unfolded, self._tasks = step, unfolded, tasks
+        self._mark, self._time, self._summary = label(wrap=False), label(style="muted", wrap=False), label()
+        self._picture, self._details = column(), column(spacing=4)
+        self.fold_button = icon_button("right", tr("Details"), self._toggle)
+        self._mark.setFixedWidth(14)
+        self._header = panel(row(self._mark, OneLine(step.title, "title"), self._time, self.fold_button, spacing=6))
+        self.setLayout(column(self._header, self._summary, self._details, self._picture, margin=(10, 6), spacing=4))
+        self.refresh()
+
+    def refresh(self) -> None:
+        step, is_open = self._step, id(self._step) in self._unfolded
+        mark, style = _MARKS[step.state]
+        states = {"running": tr("Running"), "done": tr("Done"), "failed": tr("Failed"), "stopped": tr("Stopped")}
+        self._mark.setText(mark)
+        self._mark.setAccessibleName(states[step.state])
+        restyle(self._mark, style)
+        self._time.setText(f"{step.seconds:.1f} s" if step.seconds >= 0.1 else f"{step.seconds * 1000:.0f} ms")
+        self._time.setHidden(not step.seconds)
+        changes = describe_changes(step.changes, None if is_open else _NAMES_SHOWN)
+        self._summary.setText(step.output[:400] if step.state == "failed" else changes)
+        self._summary.setHidden(not self._summary.text())
+        restyle(self._summary, "error" if step.state == "failed" else "muted")
+        if step.picture and self._picture.isEmpty():
+            self._picture.addWidget(Thumbnail(step.picture, _PICTURE_SIDE, self._tasks))
+        self.fold_button.setIcon(icon("down" if is_open else "right"))
+        clear(self._details)
+        if is_open and step.arguments:
+            code = str(step.arguments.get("code") or json.dumps(step.arguments, ensure_ascii=False))
+            self._details.addWidget(CodeBox(code, tr("Script")).coloured(self._tasks))
+        if is_open and step.output:
+            self._details.addWidget(label(tr("Blender's answer"), "muted"))
+            self._details.addWidget(CodeBox(step.output, tr("Blender's answer"), most_lines=6))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._header.geometry().contains(event.position().toPoint()):
+            self.fold_button.click()
+
+    def _toggle(self) -> None:
+        self._unfolded ^= {id(self._step)}
+        self.refresh()
+
+
+class NoticeView(EntryView):
+    def __init__(self, notice: Notice) -> None:
+        super().__init__()
+        self.setLayout(column(label(notice.text, "error" if notice.is_error else "muted"), margin=(2, 2)))
+
+
+class SavedView(EntryView):
+    def __init__(self, saved: Saved) -> None:
+        super().__init__()
+        files = list(map(Path, saved.files))
+        layout = column(margin=(2, 0), spacing=2)
+        if files:
+            names = OneLine(tr("Saved {name}").format(name=", ".join(file.name for file in files)), "muted")
+            layout.addLayout(row(names, button(tr("Open folder"), lambda: show_folder(files[0].parent), "quiet")))
+        if saved.notes:
+            layout.addWidget(label(" ".join(saved.notes), "muted"))
+        self.setLayout(layout)
+
+
+def describe_changes(changes: Json, most: int | None) -> str:
+    """Names the objects and materials. Other data is named only when there are none of those."""
+    verbs = {"added": tr("Added {names}"), "changed": tr("Changed {names}"), "removed": tr("Removed {names}")}
+    lines = []
+    for verb, sentence in verbs.items():
+        groups, unlisted = changes.get(verb, {}), changes.get("unlisted", {}).get(verb, {})
+        kinds = [kind for kind in ("objects", "materials") if kind in groups] or list(groups)
+        names = [name for kind in kinds for name in groups[kind]]
+        listed = ", ".join(names[:most])
+        if more := len(names) - len(names[:most]) + sum(unlisted.get(kind, 0) for kind in kinds):
+            listed = tr("{names} and {count} more").format(names=listed, count=more)
+        lines += [sentence.format(names=listed)] if names else []
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""The scene: its preview, tree and inspector."""

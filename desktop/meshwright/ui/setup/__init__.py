@@ -1,0 +1,1 @@
+"""The first run, the checks and the settings."""
