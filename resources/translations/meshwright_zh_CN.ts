@@ -92,6 +92,10 @@
         <translation>Blender 正忙于无法中断的工作，未能及时响应。本次调用已取消，它所做的更改会在 Blender 空闲后回滚。</translation>
     </message>
     <message>
+        <source>The link to Blender broke during this call, so it may or may not have run. Look before repeating it.</source>
+        <translation>调用过程中与 Blender 的连接中断，无法确定操作是否已执行。请先查看场景再重试。</translation>
+    </message>
+    <message>
         <source>Blender is not connected, so nothing was done.</source>
         <translation>Blender 未连接，因此没有执行任何操作。</translation>
     </message>

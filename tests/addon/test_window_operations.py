@@ -144,7 +144,10 @@ def test_the_preview_follows_blenders_view_and_says_when_it_moves(window, dial):
 def test_the_camera_view_has_the_renders_shape_and_a_wireframe_is_hollow(wire):
     wire.run(add("A"))
     assert "no camera" in wire.call("draw_preview", width=200, height=200, viewpoint={"follow": "camera"})["message"]
-    wire.run("bpy.ops.object.camera_add(location=(0, 0, 9))\nbpy.context.scene.camera = bpy.context.object")
+    wire.run(
+        "bpy.ops.object.camera_add(location=(0, 0, 9), rotation=(0, 0, 0))\n"
+        "bpy.context.scene.camera = bpy.context.object"
+    )
     frame = wire.ok("draw_preview", width=320, height=320, viewpoint={"follow": "camera"})
     solid = rgba(wire.payload, 320)[..., 3] > 128
     assert (frame["width"], frame["height"]) == (320, 180)

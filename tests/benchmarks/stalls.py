@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import atexit
 import base64
 import multiprocessing
 import os
@@ -33,10 +34,11 @@ from tests.support.scripted_api import KEY, ScriptedApi, run_code, say, use
 from tests.support.sessions import add, until
 from tests.support.window import LEFT, choose, converse, drag, press
 
-ROUNDS = 3
+ROUNDS = int(os.environ.get("ROUNDS", 3))
 SCENE = """
+bpy.ops.mesh.primitive_cube_add()
+mesh = bpy.context.object.data
 bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections])
-mesh = bpy.data.meshes['Cube']
 for name, count, family in (('Loose', 7000, 1), ('Families', 3000, 5)):
     collection = bpy.data.collections.new(name)
     bpy.context.scene.collection.children.link(collection)
@@ -76,6 +78,7 @@ class Stopwatch:
         self.totals[name].append(time.perf_counter() - started)
         await asyncio.sleep(0.7)  # What it set going counts too.
         self.stalls[name].append(self.worst)
+        print(f"{name}: {self.worst * 1000:.0f}", file=sys.stderr)
 
 
 def store_chat(picture):
@@ -192,6 +195,7 @@ def main():
     urls = context.Queue()
     context.Process(target=serve_the_model, args=(urls,), daemon=True).start()
     screen, display = start_display()
+    atexit.register(screen.terminate)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(MESHWRIGHT_HOME=folder, DISPLAY=display, ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=urls.get())
         os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
@@ -213,8 +217,6 @@ def main():
     print("| Milliseconds | Longest stall | Whole, median |\n|---|--:|--:|")
     for name, stalls in watch.stalls.items():
         print(f"| {name} | {max(stalls) * 1000:.0f} | {median(watch.totals[name]) * 1000:,.0f} |")
-    sys.stdout.flush()
-    screen.terminate()
 
 
 if __name__ == "__main__":

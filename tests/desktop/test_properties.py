@@ -50,9 +50,8 @@ def scenes(draw):
 def test_a_tree_that_follows_changes_equals_one_built_afresh(qapp, versions):
     model = SceneModel()
     for rows in versions:
-        model.update(
-            [row for row in rows.values() if model.rows.get(row.key) != row], list(model.rows.keys() - rows.keys())
-        )
+        changed = [row for row in rows.values() if model.rows.get(row.key) != row]
+        model.update(changed, list(model.rows.keys() - rows.keys()), asyncio.run(model.moves(changed)))
         fresh = asyncio.run(SceneModel.of(rows.values()))
         assert (shape(model.items[""]), model.rows) == (shape(fresh.items[""]), rows)
 
@@ -62,7 +61,7 @@ def test_sections_show_the_same_words_and_hold_still_as_text_arrives(blocks, fra
     text = "\n\n".join(blocks)
     pieces = sections(text)
     assert [word for piece in pieces for word in words(render_markdown(piece))] == words(render_markdown(text))
-    assert max(map(len, pieces)) < 9000
+    assert max(map(len, pieces)) < 6000
     settled = sections(text[: round(len(text) * fraction)])[:-1]
     assert pieces[: len(settled)] == settled
 

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import anthropic
+import pydantic_core
 
 from meshwright.agent.history import text_block
 from meshwright.agent.model import ModelReply
+from meshwright.agent.side_loop import aside, streaming_aside
 from meshwright.core.errors import UserError
 from meshwright.core.paths import prompt
 from meshwright.core.text import tr, tr_later
@@ -23,17 +25,26 @@ _NO_CREDIT = tr_later(
 )
 
 
+class _Client(anthropic.AsyncAnthropic):
+    async def post(self, path: str, *, body: Any = None, **rest: Any) -> Any:
+        """The SDK's own encoder holds every thread still for 50 ms when a chat has many pictures."""
+        given = {
+            key: value for key, value in body.items() if not isinstance(value, anthropic.Omit | anthropic.NotGiven)
+        }
+        return await super().post(path, content=pydantic_core.to_json(given), **rest)
+
+
 class Claude:
     def __init__(self, credential: Credential, model: str) -> None:
         self._credential, self._model = credential, model
-        self._client = anthropic.AsyncAnthropic(
+        self._client = _Client(
             api_key=credential.key,
             base_url=credential.base_url,
             http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [_no_long_waits]}),
         )
 
     async def close(self) -> None:
-        await self._client.close()
+        await aside(self._client.close())
 
     async def try_out(self) -> None:
         """Only a real message shows that the account has credit. This one is a few tokens."""
@@ -55,6 +66,9 @@ class Claude:
         )
 
     async def _send(self, on_text: Callable[[str], None], **request: Any) -> ModelReply:
+        return await streaming_aside(lambda write: self._stream(write, request), on_text)
+
+    async def _stream(self, on_text: Callable[[str], None], request: Json) -> ModelReply:
         try:
             async with self._client.messages.stream(model=self._model, **request) as stream:
                 started = False

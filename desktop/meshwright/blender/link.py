@@ -105,7 +105,9 @@ class Link(asyncio.Protocol):
 
     def connection_lost(self, _error: Exception | None) -> None:
         self.closed = True
-        message = "The link to Blender broke during this call, so it may or may not have run. Look before repeating it."
+        message = tr(
+            "The link to Blender broke during this call, so it may or may not have run. Look before repeating it."
+        )
         for waiting in self._waiting.values():
             if not waiting.reply.done():
                 waiting.reply.set_exception(BlenderError(message, Code.DISCONNECTED))

@@ -29,7 +29,7 @@ from meshwright_bridge.api.processes import child_environment
 NOT_CONNECTED = tr_later("Blender is not connected. Launch it, or work without its window.")
 
 _SEARCH_EVERY_S = 0.4
-_BUSY_AFTER_S = 1.0
+_BUSY_AFTER_S = _SERVER_AFTER_S = 1.0
 
 
 class Status(Enum):
@@ -175,7 +175,8 @@ class Connection:
 
     async def _run_engine(self, engine: Engine) -> None:
         self._set(Status.STARTING)
-        self._server_for(engine.id)  # The two start side by side.
+        if not self.in_window:
+            self._server_for(engine.id)  # The two start side by side.
         following = None
         try:
             engine.start()
@@ -234,13 +235,16 @@ class Connection:
         link.lost.connect(self._attached.clear)
         await link.request({"type": "subscribe", "approver": self.in_window})
         self._link = link
-        self._server_for(link.instance.id)
+        # A window's tree and preview do not need the server, and should not compete with its start.
+        delay = _SERVER_AFTER_S if self.in_window else 0
+        starting = asyncio.get_running_loop().call_later(delay, self._server_for, link.instance.id)
         self._attached.set()
         self._set(Status.CONNECTED)
         try:
             with suppress(BlenderError):
                 await self._take_pulse(link, gone)
         finally:
+            starting.cancel()
             self._link = None
             self._attached.clear()
             self._set(Status.STARTING if self.engine else Status.SEARCHING)

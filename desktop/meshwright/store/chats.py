@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from meshwright.core.errors import UserError
+from meshwright.core.text import tr
 from meshwright.core.tools import Picture, Usage
 from meshwright.store import documents
 from meshwright_bridge.api import Json
@@ -97,7 +98,7 @@ class Heading(BaseModel):
 
     @property
     def file_name(self) -> str:
-        return Path(self.file).name or "Untitled"
+        return Path(self.file).name or tr("Untitled")
 
     def is_about(self, instance: Instance) -> bool:
         return self.document == instance.document or self.file == instance.file != ""

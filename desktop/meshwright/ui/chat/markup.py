@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import groupby
 from typing import Any
@@ -12,11 +12,12 @@ from markdown_it import MarkdownIt
 from meshwright.ui.theme import Colours, colours
 
 MAX_HIGHLIGHTED = 15_000
-_SECTION, _LONGEST_SECTION = 2000, 4000
+_SECTION, _LONGEST_SECTION = 1500, 2500
 _FENCE = re.compile(r" *(`{3,}|~{3,})")
 _TABLE_RULE = re.compile(r"\|? *:?-+:? *\|[-:| ]*\s*")
 
 
+@lru_cache(maxsize=16)
 def sections(text: str) -> list[str]:
     """Pieces that each render as they would in the whole, so that a long reply is drawn a little at a time."""
     if len(text) <= _SECTION:

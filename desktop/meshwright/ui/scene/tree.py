@@ -1,5 +1,6 @@
 """The scene tree's view: it follows Blender, keeps the user's place, and says what they did to a row."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,7 +24,7 @@ from meshwright.ui.scene.tree_rows import EYE_WIDTH, Index, RowDelegate
 from meshwright_bridge.api.window_operations import COLLECTION, Row, State
 
 _MOST_MOVES = 40  # Past this, a new model is quicker.
-_MOST_SELECTED = 300  # Qt's selection slows with each range. The rest are drawn as selected all the same.
+_MOST_SELECTED = 100  # Qt's selection slows with each range. The rest are drawn as selected all the same.
 _SELECT = QItemSelectionModel.SelectionFlag
 
 
@@ -129,7 +130,7 @@ class SceneTree(QTreeView):
             self._mirroring = False
 
     async def _follow(self, rows: list[Row], removed: list[str]) -> None:
-        moves = self.scene_model.moves(rows)
+        moves = await self.scene_model.moves(rows)
         self._rows_moved = bool(moves or removed)
         fresh = await SceneModel.of(self._outline.rows.values()) if len(moves) + len(removed) > _MOST_MOVES else None
         top, scrolled = self.row_at(self.indexAt(QPoint(0, 0))), self.verticalScrollBar().value()
@@ -141,16 +142,18 @@ class SceneTree(QTreeView):
                 self._update(rows, removed, moves)
             if current and self._rows_moved and self.row_at(self.currentIndex()) != current:
                 self.selectionModel().setCurrentIndex(self.index_of(current.key), _SELECT.NoUpdate)
-        if self._rows_moved:
+        if self._rows_moved and scrolled:
             self._scroll_back(top, scrolled)
         self.viewport().update()
+        if fresh or len(rows) > _MOST_MOVES:
+            await asyncio.sleep(0.005)  # Qt lays the rows out, in a turn of its own.
 
     def _update(self, rows: list[Row], removed: list[str], moves: list[Row]) -> None:
         model = self.scene_model
         for row in moves:
             if (old := model.rows.get(row.key)) and _folding_name(old) in self._unfolded:
                 self._unfolded[_folding_name(row)] = self._unfolded[_folding_name(old)]
-        model.update(rows, removed)
+        model.update(rows, removed, moves)
         self._unfold([member.key for row in moves for member in model.family(row.key)])
 
     def _show_model(self, model: SceneModel) -> None:
@@ -159,7 +162,7 @@ class SceneTree(QTreeView):
         self._filter.setSourceModel(SceneModel())
         self._filter.setFilterFixedString(self._search)
         self._filter.setSourceModel(model)
-        self._unfold(list(model.rows))
+        self._unfold([row.key for row in model.rows.values() if row.type == COLLECTION] + list(model.children_of))
         QTimer.singleShot(50, self, lambda: old)  # Freeing it takes a moment of its own.
 
     def _unfold(self, keys: list[str]) -> None:
@@ -178,7 +181,7 @@ class SceneTree(QTreeView):
 
     def _scroll_back(self, top: Row | None, scrolled: int) -> None:
         self.executeDelayedItemsLayout()
-        if scrolled and top and (now := self.scene_model.rows.get(top.key)) and now[:-1] == top[:-1]:
+        if top and (now := self.scene_model.rows.get(top.key)) and now[:-1] == top[:-1]:
             self.scrollTo(self.index_of(top.key), QTreeView.ScrollHint.PositionAtTop)
         else:
             self.verticalScrollBar().setValue(scrolled)

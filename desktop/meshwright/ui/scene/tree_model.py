@@ -14,7 +14,7 @@ from meshwright_bridge.api.window_operations import COLLECTION, Row
 
 KEY = Qt.ItemDataRole.UserRole
 
-Place = tuple[bool, str, str]
+Place = tuple[str, str]
 
 _ICONS = {kind: kind.lower() for kind in ("MESH", "CAMERA", "LIGHT", "CURVE", "ARMATURE", "EMPTY", COLLECTION)}
 _ICONS |= {"FONT": "text", "CURVES": "curve", "SURFACE": "curve"}
@@ -38,16 +38,15 @@ class SceneModel(QStandardItemModel):
         # The top comes last: until then, no item is in a model that must announce it.
         for parent in sorted(model.children_of, reverse=True):
             model.children_of[parent].sort()
-            async for _, _, key in in_slices(model.children_of[parent]):
+            async for _, key in in_slices(model.children_of[parent]):
                 model.items[parent].appendRow(model.items[key])
         return model
 
-    def moves(self, rows: list[Row]) -> list[Row]:
+    async def moves(self, rows: list[Row]) -> list[Row]:
         """Those that are new, renamed or under another parent."""
-        return [row for row in rows if (old := self.rows.get(row.key)) is None or old[:-1] != row[:-1]]
+        return [row async for row in in_slices(rows) if (old := self.rows.get(row.key)) is None or old[:-1] != row[:-1]]
 
-    def update(self, rows: list[Row], removed: list[str]) -> None:
-        moves = self.moves(rows)
+    def update(self, rows: list[Row], removed: list[str], moves: list[Row]) -> None:
         # All are taken out first, since a child may become its parent's parent.
         for key in [*(row.key for row in moves), *removed]:
             if old := self.rows.get(key):
@@ -68,7 +67,7 @@ class SceneModel(QStandardItemModel):
     def family(self, key: str) -> list[Row]:
         keys = [key]
         for each in keys:
-            keys += [child for _, _, child in self.children_of.get(each, ())]
+            keys += [child for _, child in self.children_of.get(each, ())]
         return [self.rows[each] for each in keys]
 
 
@@ -82,4 +81,5 @@ def _item(row: Row, item: QStandardItem | None = None) -> QStandardItem:
 
 def _place(row: Row) -> Place:
     """Collections first, and Leg 2 before Leg 10."""
-    return row.type != COLLECTION, _NUMBER.sub(lambda number: number[0].zfill(12), row.name.casefold()), row.key
+    name = _NUMBER.sub(lambda number: number[0].zfill(12), row.name.casefold())
+    return f"{row.type != COLLECTION:d}{name}", row.key
