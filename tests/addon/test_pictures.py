@@ -19,6 +19,16 @@ def extent(solid):
     return max(solid.any(axis=0).mean(), solid.any(axis=1).mean())
 
 
+def test_a_material_coloured_by_hand_shows_its_shaders_colour_and_is_not_changed(window, dial):
+    window.by_hand(script("chair"), step="Add")
+    wire = dial(window)
+    revision = wire.ok("draw_preview", width=32, height=32)["revision"]
+    assert brown(draw(wire)).mean() > 0.05
+    assert wire.ok("draw_preview", width=32, height=32)["revision"] == revision
+    copies = "[(each, each.evaluated_get(bpy.context.evaluated_depsgraph_get())) for each in bpy.data.materials]"
+    assert window.value(f"[each.diffuse_color[0] for pair in {copies} for each in pair]") == pytest.approx([0.8] * 2)
+
+
 def test_the_chair_is_drawn_upright_in_its_colour(wire):
     wire.run(script("chair"))
     wood = brown(draw(wire))

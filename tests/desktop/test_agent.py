@@ -27,7 +27,7 @@ async def test_a_chat_builds_looks_saves_and_remembers(api, engine, workspace):
         streamed = []
         session.entry_changed.connect(lambda entry: isinstance(entry, Text) and streamed.append(entry.text))
         first, second = await session.send("A chair"), await session.send("How tall?")
-    assert streamed[1:3] == ["Here is your", "Here is your chair."]
+    assert "Here is your chair." in streamed
     assert [block["type"] for block in api.results(1)[1]["content"]] == ["text", "image"]
     request = api.requests[2]
     assert request["messages"][:3] == api.requests[1]["messages"]

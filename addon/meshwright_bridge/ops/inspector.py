@@ -11,6 +11,7 @@ from ..api.errors import BridgeError
 from ..api.window_operations import Inspect, SetModifierInput
 from ..blender_context import metres_per_unit
 from ..link.call import Reply
+from ..picture import colours
 from ..picture.bounds import GEOMETRY, bounds_of
 from .outline import object_with
 from .services import Job
@@ -32,7 +33,7 @@ def inspect(operation: Inspect, _job: Job) -> Reply:
             "size_m": None if bounds.empty else bounds.size_m,
             "triangles": sum(_triangles(member.evaluated_get(graph)) for member in family),
             "materials": [
-                {"name": slot.material.name, "colour": list(slot.material.diffuse_color[:3])}
+                {"name": slot.material.name, "colour": colours.apparent(slot.material)}
                 for slot in item.material_slots
                 if slot.material
             ],

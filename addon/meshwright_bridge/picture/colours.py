@@ -1,6 +1,7 @@
 """One plain colour for a material, for where its shader nodes cannot go: solid shading and most file formats."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -11,6 +12,7 @@ Colour = tuple[float, ...]
 _UNSET = (0.8, 0.8, 0.8)
 _TEXTURES = {"TEX_IMAGE", "VERTEX_COLOR", "ATTRIBUTE"}
 _MAX_DEPTH = 12
+_MAX_STOOD_IN = 500
 
 _last_shown: dict[int, Colour] = {}
 
@@ -31,6 +33,35 @@ def show_in_viewport(names: Iterable[str]) -> None:
             if socket.node.type == "BSDF_PRINCIPLED":
                 material.roughness = socket.node.inputs["Roughness"].default_value
                 material.metallic = socket.node.inputs["Metallic"].default_value
+
+
+def apparent(material: Any) -> Colour:
+    """Its viewport colour if that was ever set, and otherwise its shader's."""
+    own = tuple(material.diffuse_color[:3])
+    if max(abs(part - _UNSET[0]) for part in own) > 1e-6 or not (socket := _colour_input(material)):
+        return own
+    return _estimate(socket) or own
+
+
+def stand_ins() -> dict[int, Colour]:
+    """For the materials that solid shading would leave grey, by session id."""
+    used = [material for material in bpy.data.materials if material.users][:_MAX_STOOD_IN]
+    return {each.session_uid: colour for each in used if (colour := apparent(each)) != each.diffuse_color[:3]}
+
+
+@contextmanager
+def standing_in(colours: dict[int, Colour]) -> Iterator[None]:
+    """Written to the evaluated copies, by a call that tells nobody, so the user's file and viewport see nothing."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    copies = [each.evaluated_get(graph) for each in bpy.data.materials if each.session_uid in colours]
+    before = [(copy, copy.diffuse_color[:]) for copy in copies if copy.is_evaluated]
+    try:
+        for copy, old in before:
+            copy.diffuse_color.foreach_set((*colours[copy.original.session_uid], old[3]))
+        yield
+    finally:
+        for copy, old in before:
+            copy.diffuse_color.foreach_set(old)
 
 
 def flatten(material: Any) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from ..api.errors import BridgeError
 from ..blender_context import main_region, overriding, overriding_preferences
 from ..watcher import Watcher
-from . import graphics
+from . import colours, graphics
 from .bounds import Bounds, visible_bounds
 from .cameras import View
 from .rendered import render_view
@@ -40,6 +40,7 @@ class Painter:
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
         self._bounds: tuple[int, tuple[Bounds, Bounds]] | None = None
+        self._colours: tuple[int, dict[int, colours.Colour]] | None = None
         self._canvas: Any = None
 
     def bounds(self) -> tuple[Bounds, Bounds]:
@@ -60,6 +61,11 @@ class Painter:
                 pixels = self._draw(area, view, (width, height), show_selection, wires)
         return bytes(pixels.reshape(height, -1)[::-1].tobytes())
 
+    def _stand_ins(self) -> dict[int, colours.Colour]:
+        if self._colours is None or self._colours[0] != self._watcher.revision:
+            self._colours = (self._watcher.revision, colours.stand_ins())
+        return self._colours[1]
+
     def _draw(self, area: Any, view: View, size: tuple[int, int], show_selection: bool, wires: str) -> Any:
         if self._canvas is None or (self._canvas.width, self._canvas.height) != size:
             if self._canvas:
@@ -70,14 +76,15 @@ class Painter:
         outlined = show_selection and len(layer.objects.selected) > 0
         overlays = _OUTLINE_ALONE if outlined else {"show_overlays": False}
         # Texture shading falls back on the material's colour, but a heavy scene's images take long to load.
-        colours = "TEXTURE" if len(bpy.data.images) <= _MAX_TEXTURES else "MATERIAL"
-        shading = _SHADING | {"color_type": colours}
+        colour_type = "TEXTURE" if len(bpy.data.images) <= _MAX_TEXTURES else "MATERIAL"
+        shading = _SHADING | {"color_type": colour_type}
         if wires in _WIRE_COLOURS:
             shading = _WIREFRAME | {"wireframe_color_type": _WIRE_COLOURS[wires]}
         with (
             overriding(space.shading, **shading),
             overriding(space.overlay, **overlays),
             overriding_preferences("system", viewport_aa="FXAA"),  # The default draws the scene eight times.
+            colours.standing_in(self._stand_ins()),
         ):
             self._canvas.draw_view3d(
                 bpy.context.scene,
