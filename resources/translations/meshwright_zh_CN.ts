@@ -852,8 +852,12 @@
         <translation>切换回去</translation>
     </message>
     <message>
-        <source>Another version was set aside.</source>
-        <translation>另一个版本已被搁置。</translation>
+        <source>The version of {time} was set aside.</source>
+        <translation>{time} 的版本已被搁置。</translation>
+    </message>
+    <message>
+        <source>Pressing on goes round all {count}.</source>
+        <translation>继续点击可依次切换全部 {count} 个版本。</translation>
     </message>
     <message>
         <source>Selected: {names}</source>

@@ -61,6 +61,17 @@ def test_hiding_and_renaming_are_the_users_own_edits(wire):
     assert not rows(wire)["B"].state & State.UNSEEN
 
 
+def test_showing_a_collection_spares_unkeyed_poses_and_its_excluded_children(wire):
+    wire.run(
+        f"{add('A')}\n{add('B')}\n{IN_COLLECTION}\nprops.children.link(bpy.data.collections.new('Spare'))\n"
+        "node = bpy.context.view_layer.layer_collection.children[0]\nnode.children[0].exclude = True\n"
+        "a = bpy.data.objects['A']\na.keyframe_insert('location')\nbpy.context.view_layer.update()\na.location.x = 7"
+    )
+    for visible in (False, True):
+        by_hand(wire, "set_visible", str(visible), ids=[rows(wire)["Props"].id], visible=visible)
+    assert (wire.value("bpy.data.objects['A'].location.x"), bool(rows(wire)["Spare"].state & State.HIDDEN)) == (7, True)
+
+
 def test_nothing_in_the_tree_takes_the_user_out_of_edit_mode_unasked(window, dial):
     wire = dial(window)
     window.by_hand(f"{add('A')}\n{add('B')}\nbpy.ops.object.mode_set(mode='EDIT')", step="Edit")
@@ -73,6 +84,36 @@ def test_nothing_in_the_tree_takes_the_user_out_of_edit_mode_unasked(window, dia
     by_hand(wire, "set_visible", "three", ids=[found["A"].id], visible=True)
     wire.ok("select", ids=[found["A"].id], leave_mode=True)
     assert window.value("bpy.context.mode, bpy.context.view_layer.objects.selected.keys()") == ["OBJECT", ["A"]]
+
+
+def test_undoing_a_hand_edit_keeps_what_the_tree_selected_and_the_agent_can_still_undo(window, dial):
+    wire = dial(window)
+    wire.run("\n".join(map(add, "ABC")))
+    wire.run(add("D"))
+    found = rows(wire)
+    for names in ("C", "BA"):
+        wire.ok("select", ids=[found[name].id for name in names])
+    wire.ok("undo")
+    wire.ok("select", ids=[found[name].id for name in "BA"])
+    window.by_hand("bpy.context.object.location.z = 5", step="Move")
+    window.by_hand("bpy.ops.ed.undo()")
+    assert (wire.names(), window.value("bpy.context.object.name, len(bpy.context.selected_objects)")) == (
+        list("ABC"),
+        ["A", 2],
+    )
+    window.by_hand("bpy.ops.object.mode_set(mode='EDIT')")
+    assert wire.ok("inspect", id=found["A"].id)["triangles"] == 12
+
+
+def test_a_selections_outline_is_valid_premultiplied_colour_and_leaves_no_ghost(wire):
+    wire.run("bpy.ops.mesh.primitive_uv_sphere_add()")
+    wire.ok("draw_preview", width=200, height=200)
+    plain = wire.payload
+    wire.ok("draw_preview", width=200, height=200, show_selection=True)
+    pixels = rgba(wire.payload, 200)
+    assert (pixels[..., :3].max(axis=2) <= pixels[..., 3]).all()
+    wire.ok("draw_preview", width=200, height=200)
+    assert (rgba(wire.payload, 200) != rgba(plain, 200)).sum() == 0
 
 
 def test_the_inspector_counts_instances_and_sets_each_kind_of_input(wire):

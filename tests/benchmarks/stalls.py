@@ -204,8 +204,8 @@ def main():
         try:
             wire = Wire(blender.instance)
             wire.run(script("chair"))
-            sheet = wire.ok("look")
-            picture = sheet_png(wire.payload, sheet["size"], sheet["angles"], sheet["floors"])
+            sheet = wire.call("look")["sheet"]
+            picture = sheet_png(wire.payload, sheet["size"], sheet["labels"], sheet["floors"])
             chat_id = store_chat(base64.b64encode(picture).decode())
             blender.by_hand(SCENE, step="Build")
             app = QApplication(["", "-platform", "xcb"])

@@ -10,9 +10,12 @@ from PySide6.QtGui import QDropEvent, QImage, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
+from meshwright.session.connection import Wanted
 from meshwright.store.chat_list import list_chats
 from meshwright.store.chats import Chat, Text, Turn
 from meshwright.ui.chat.text_views import Prose
+from meshwright_bridge.api.operations import ExecuteCode
+from meshwright_bridge.api.permissions import Terms
 from tests.support.scripted_api import Refusal, run_code, say
 from tests.support.sessions import add, until
 from tests.support.window import LEFT, PLAIN, choose, converse, in_qt_loop, objects, opened, press, texts, type_in
@@ -91,6 +94,17 @@ async def test_retry_and_edit_go_back_first_and_ask_before_setting_hand_edits_as
         assert QApplication.clipboard().text() == "Made C."
         await press(app, "Take it back")
         await until(lambda: objects(app) == ["B", "Mine"])
+        await press(app, "Retry")
+        await until(lambda: "made by hand" in texts(app))
+        await press(app, "Cancel")
+        about_cubes = app.session.timeline.chat.id
+        await press(app, "Edit and resend")
+        window.by_hand("bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)")
+        await until(lambda: prompts(app) == [] and not app.session.occupied)
+        assert app.chat.composer.box.toPlainText() == "half a thought"
+        await app.session.open_chat(about_cubes)
+        await press(app, "Retry")
+        await until(lambda: "Replace it with that one?" in texts(app))
 
 
 @in_qt_loop
@@ -167,6 +181,40 @@ async def test_each_blender_keeps_its_own_chat_and_an_edit_never_strays(api, win
         await press(app, "Send")
         await until(lambda: "not connected" in texts(app.banner))
     assert (window.value("bpy.data.objects.keys()"), len(api.requests)) == ([], 3)
+
+
+@in_qt_loop
+async def test_with_one_file_in_two_blenders_a_chat_stays_with_its_own(api, window, open_blender, tmp_path):
+    save_as(window, tmp_path / "A.blend")
+    twin = open_blender(tmp_path / "A.blend")
+    api.script([say("Here.")])
+    async with opened(Wanted(instance=window.instance.id), announce=window) as app:
+        await converse(app, "one")
+        chat = app.session.timeline.chat.id
+        await app.session.switch_blender(Wanted(instance=twin.instance.id))
+        await until(lambda: app.session.connection.instance and prompts(app) == [] and not app.session.occupied)
+        await app.session.open_chat(chat)
+        await until(lambda: app.session.connection.instance)
+        assert (app.session.connection.instance.id, prompts(app)) == (window.instance.id, ["one"])
+
+
+@in_qt_loop
+async def test_work_left_in_an_engine_comes_back_in_one_and_not_over_the_users_scene(window):
+    window.by_hand(add("Mine"), step="Add")
+    async with opened() as app:
+        await until(lambda: objects(app) == ["Mine"])
+        for name in "AB":
+            await app.session.switch_blender(Wanted(engine=True))
+            await app.session.connection.edit_by_hand(ExecuteCode(add(name)), Terms())
+            await until(lambda: app.session.recovery.engine_has_work)
+        await app.session.switch_blender(Wanted(instance=window.instance.id))
+        await until(lambda: objects(app) == ["Mine"])
+        await press(app, "Recover")
+        await until(lambda: objects(app) == ["B"] and not app.session.occupied)
+        await press(app, "Recover")
+        await until(lambda: objects(app) == ["A"] and not app.session.occupied)
+        assert (app.session.recovery.offer is not None, app.session.problems) == (True, [])
+    assert window.value("bpy.data.objects.keys()") == ["Mine"]
 
 
 @in_qt_loop

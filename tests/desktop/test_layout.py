@@ -100,8 +100,6 @@ async def test_closing_offers_to_save_or_keep_an_engines_work(api, tmp_path):
         app.close()
         await press(app, "Keep for next time")
         await app.closing.wait()
-    (note,) = all_unfinished()
-    note.model_copy(update={"pid_started": 0}).save()
     async with opened() as app:
         await press(app, "Recover")
         await until(lambda: objects(app) == ["A"] and not app.session.occupied and "Done." in texts(app.chat))

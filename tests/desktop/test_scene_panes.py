@@ -68,9 +68,8 @@ async def test_selection_follows_both_ways_and_edit_mode_is_left_only_when_asked
         await until(lambda: selected(app) == ["C"])
         click_in_tree(app, "A")
         await until(lambda: window.value(in_blender) == ["A"])
-        await asyncio.sleep(1.5)  # The click also moves the view, through a server that has only just started.
         click_in_tree(app, "B", Qt.KeyboardModifier.ControlModifier)
-        await until(lambda: window.value(in_blender) == ["A", "B"] and "Selected: A and 1 more" in texts(app.chat))
+        await until(lambda: window.value(in_blender) == ["A", "B"] and "Selected: B and 1 more" in texts(app.chat))
         window.by_hand("bpy.data.objects['A'].select_set(False)\nbpy.ops.object.mode_set(mode='EDIT')")
         await until(lambda: selected(app) == ["B"] and app.scene.outline.mode == "EDIT_MESH")
         click_in_tree(app, "C")

@@ -39,7 +39,7 @@ async def test_tools_are_listed_before_any_blender_is_up():
         tools = (await client.list_tools()).tools
         result = await client.call_tool("get_objects_summary")
     assert {tool.name: (list(tool.input_schema["properties"]), tool.annotations.read_only_hint) for tool in tools} == {
-        "execute_blender_code": (["code"], False),
+        "execute_blender_code": (["code", "picture"], False),
         "get_objects_summary": ([], True),
         "get_object_detail_summary": (["name"], True),
         "jump_to_view3d_object_by_name": (["name", "allow_edits"], False),

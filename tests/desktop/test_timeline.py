@@ -137,7 +137,9 @@ async def test_scene_and_chat_come_back_after_blender_is_killed_mid_turn(api, op
         restarted = open_blender()
         await until(lambda: session.connection.instance)
         assert session.recovery.offer.title == "Add A"
-        await session.recover()
+        with pytest.raises(Doubt):
+            await session.recover()
+        await session.recover(sure=True)
         assert restarted.value("['A' in bpy.data.objects, 'B' in bpy.data.objects, bpy.data.filepath]") == [
             True,
             False,

@@ -74,9 +74,13 @@ class ExecuteCode(Operation, name="execute_blender_code", effect=Effect.RUN_CODE
     A script that edits starts in Object Mode and becomes one undo step, named after its first comment. If it raises,
     the scene is rolled back. Relative paths lead to the workspace folder. Other files, programs, the network and
     preferences need the user's approval.
+
+    An edit is answered with what changed, its sizes and triangles, warnings for parts that float, sink, or are empty,
+    inside out or not manifold, and a picture: four views, or a strip of poses if it changed an animation.
     """
 
     code: Annotated[str, "Python source. Start it with a short comment that says what it does."]
+    picture: Annotated[bool, "Whether an edit's answer has a picture."] = True
 
     def effect(self) -> Effect:
         return Effect.READ if only_reads(self.code) else Effect.RUN_CODE

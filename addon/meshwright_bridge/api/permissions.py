@@ -75,5 +75,7 @@ class Terms:
     ask_before_edits: bool = False
     document: str = ""
     """If given, an edit is refused once another scene has been loaded."""
+    evidence: bool = False
+    """An edit is answered with a report on what it changed, and a picture."""
     gesture: str = ""
     """Marks an edit as the user's own. Edits in a row with the same gesture share one undo step."""

@@ -9,7 +9,7 @@ from ..api.operations import Effect
 from ..api.permissions import Need, Permission
 from ..link.call import Call, NeedsApproval, Outcome, Reply
 from ..safety.transaction import Edit, NotJustReading
-from . import export, inspector, outline, pictures, render, scene, script, time_travel, view
+from . import export, inspector, outline, pictures, proof, render, scene, script, time_travel, view
 from .services import Job, Services
 
 _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
@@ -51,7 +51,11 @@ def perform(services: Services, call: Call) -> Outcome:
         if not call.may(need):
             raise NeedsApproval(need)
     if call.effect in (Effect.EDIT, Effect.RUN_CODE):
-        return services.transactions.run(call, work)
+        reply = services.transactions.run(call, work)
+        if call.terms.evidence and (changes := services.transactions.last_changes):
+            picture = getattr(call.operation, "picture", False)
+            return proof.with_evidence(reply, changes, Job(call, services, None), picture=picture)
+        return reply
     try:
         outcome: Outcome = work()
     except NotJustReading:

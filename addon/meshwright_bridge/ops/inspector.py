@@ -10,14 +10,14 @@ from ..api import Json
 from ..api.errors import BridgeError
 from ..api.window_operations import Inspect, SetModifierInput
 from ..blender_context import metres_per_unit
+from ..evidence import census
 from ..link.call import Reply
 from ..picture import colours
-from ..picture.bounds import GEOMETRY, bounds_of
+from ..picture.bounds import bounds_of
 from .outline import object_with
 from .services import Job
 
 _KINDS = {"NodeSocketFloat": "float", "NodeSocketInt": "int", "NodeSocketBool": "bool", "NodeSocketVector": "vector"}
-_MAX_DEPTH = 8
 
 
 def inspect(operation: Inspect, _job: Job) -> Reply:
@@ -31,7 +31,7 @@ def inspect(operation: Inspect, _job: Job) -> Reply:
             "type": item.type,
             "children": len(family) - 1,
             "size_m": None if bounds.empty else bounds.size_m,
-            "triangles": sum(_triangles(member.evaluated_get(graph)) for member in family),
+            "triangles": sum(census.count(member.evaluated_get(graph)).triangles for member in family),
             "materials": [
                 {"name": slot.material.name, "colour": colours.apparent(slot.material)}
                 for slot in item.material_slots
@@ -101,25 +101,3 @@ def _write(modifier: Any, identifier: str, value: Any) -> None:
         modifier[identifier][:] = value
     else:
         modifier[identifier] = value
-
-
-def _triangles(part: Any, depth: int = 0) -> int:
-    """Of an evaluated object, or of what one instances."""
-    if part is None or depth > _MAX_DEPTH:
-        return 0
-    if isinstance(part, bpy.types.Collection):
-        graph = bpy.context.evaluated_depsgraph_get()
-        return sum(_triangles(each.evaluated_get(graph), depth + 1) for each in part.original.all_objects)
-    if isinstance(part, bpy.types.Object):
-        if part.instance_type == "COLLECTION":
-            return _triangles(part.instance_collection, depth + 1)
-        if part.type not in GEOMETRY or not part.is_evaluated:
-            return 0
-        part = part.evaluated_geometry()
-    count = len(part.mesh.loops) - 2 * len(part.mesh.polygons) if part.mesh else 0
-    if (instances := part.instances_pointcloud()) is not None and len(instances.points):
-        which = np.empty(len(instances.points), np.int32)
-        instances.attributes[".reference_index"].data.foreach_get("value", which)
-        references = part.instance_references()
-        count += sum(int(uses) * _triangles(references[at], depth + 1) for at, uses in enumerate(np.bincount(which)))
-    return count

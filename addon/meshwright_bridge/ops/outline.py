@@ -11,7 +11,7 @@ from ..api.errors import BridgeError
 from ..api.window_operations import COLLECTION, ReadOutline, Rename, Select, SetVisible, State
 from ..blender_context import evaluate
 from ..link.call import Reply
-from ..safety import user_mode
+from ..safety import poses, user_mode
 from .services import Job
 
 _GONE = "That object is no longer in the scene."
@@ -37,20 +37,23 @@ def read(operation: ReadOutline, job: Job) -> Reply:
     )
 
 
-def select(operation: Select, _job: Job) -> Reply:
+def select(operation: Select, job: Job) -> Reply:
     if operation.leave_mode:
         user_mode.leave()
     if bpy.context.mode != "OBJECT":
         return Reply({"done": False})
     layer = bpy.context.view_layer
     chosen = [item for item in _having(bpy.data.objects, operation.ids) if item.visible_get()]
+    before = set(layer.objects.selected), layer.objects.active
     if operation.how == "replace":
         for item in set(layer.objects.selected) - set(chosen):
             item.select_set(False)
     for item in chosen:
         item.select_set(operation.how != "remove")
     if chosen and operation.how != "remove":
-        layer.objects.active = chosen[-1]
+        layer.objects.active = next((item for item in chosen if item.session_uid == operation.ids[-1]), chosen[-1])
+    if (set(layer.objects.selected), layer.objects.active) != before:
+        job.services.history.add_selection_step()
     return Reply({"done": True})
 
 
@@ -70,11 +73,14 @@ def rename(operation: Rename, _job: Job) -> Reply:
 def set_visible(operation: SetVisible, job: Job) -> Reply:
     layer, hide, ids = bpy.context.view_layer, not operation.visible, set(operation.ids)
     assert job.edit
+    posed = poses.read()
     for node in _nodes(layer.layer_collection):
         if node.collection.session_uid in ids:
             node.hide_viewport = hide
-            if not hide:
-                node.exclude = node.collection.hide_viewport = False
+            # Only where they are set: each write reapplies the animation, and `exclude` resets the children's too.
+            for owner, switch in () if hide else ((node, "exclude"), (node.collection, "hide_viewport")):
+                if getattr(owner, switch):
+                    setattr(owner, switch, False)
     evaluate()
     present = set(layer.objects)
     for item in _having(bpy.data.objects, ids):
@@ -83,7 +89,7 @@ def set_visible(operation: SetVisible, job: Job) -> Reply:
         item.hide_set(hide)
         if not hide and item.hide_viewport:
             item.hide_viewport = False
-    evaluate()
+    poses.write(posed)
     if (
         hide
         and (mode := job.edit.mode)

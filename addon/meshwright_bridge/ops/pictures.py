@@ -26,15 +26,19 @@ def look(operation: Look, job: Job) -> Reply:
     angles = list(dict.fromkeys(operation.angles))
     if not angles:
         raise BridgeError("Name at least one angle.")
-    painter, size = job.services.painter, operation.size
-    subject, whole = painter.bounds()
+    subject, whole = job.services.painter.bounds()
     bounds = bounds_of(list(map(find_object, operation.objects))) if operation.objects else subject
-    views = [cameras.named(angle, bounds, whole) for angle in angles]
-    pixels = b"".join(painter.paint(view, size, size) for view in views)
-    return Reply(
-        {"angles": angles, "size": size, "floors": [floor_lines(view, bounds) for view in views]} | _measures(bounds),
-        pixels,
+    job.call.extras["sheet"], pixels = sheet_of(
+        {angle: cameras.named(angle, bounds, whole) for angle in angles}, bounds, operation.size, job
     )
+    return Reply({"angles": angles} | _measures(bounds), pixels)
+
+
+def sheet_of(views: dict[str, cameras.View], subject: Bounds, side: int, job: Job) -> tuple[Json, bytes]:
+    """Square pictures one after another, and what the app needs to set them out under their labels."""
+    pixels = b"".join(job.services.painter.paint(view, side, side) for view in views.values())
+    floors = [floor_lines(view, subject) for view in views.values()]
+    return {"size": side, "labels": list(views), "floors": floors}, pixels
 
 
 def preview(operation: DrawPreview, job: Job) -> Reply:

@@ -1,10 +1,10 @@
 """Reading the scene, in the result shapes of Blender's official MCP server."""
 
-import difflib
 from typing import Any
 
 import bpy
 
+from ..advice.near import did_you_mean, near
 from ..api import Json
 from ..api.errors import BridgeError
 from ..api.operations import GetObjectDetail, GetObjectsSummary
@@ -15,9 +15,7 @@ from .services import Job
 def find_object(name: str) -> Any:
     if "\0" not in name and (found := bpy.data.objects.get(name)) is not None:
         return found
-    names = {existing.lower(): existing for existing in bpy.data.objects.keys()}  # noqa: SIM118
-    near = [names[match] for match in difflib.get_close_matches(name.lower()[:256], names, n=5)]
-    hint = f"Did you mean {', '.join(map(repr, near))}?" if near else "`get_objects_summary` lists them all."
+    hint = did_you_mean(near(name, bpy.data.objects.keys())) or "`get_objects_summary` lists them all."
     raise BridgeError(f"There is no object named {name!r:.300}. {hint}")
 
 

@@ -6,12 +6,15 @@ import itertools
 import json
 import math
 import traceback
+from collections import deque
 from contextlib import AbstractContextManager
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ..advice.errors import advise
+from ..advice.site import Site
 from ..api.errors import BridgeError
 from ..api.operations import ExecuteCode, ExecuteStrictly
 from ..blender_context import MATHS_TYPES, overriding_preferences
@@ -27,6 +30,8 @@ MAX_RESULT_DEPTH = 100
 
 _SEQUENCES = (list, tuple, set, frozenset, *MATHS_TYPES, bpy.types.bpy_prop_array)
 _numbers = itertools.count(1)
+_sources: deque[tuple[str, str]] = deque(maxlen=50)
+"""File names and code of the latest scripts, whose helpers may fail in a later one."""
 
 
 class _Output(io.StringIO):
@@ -41,6 +46,7 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
     call, filename = job.call, f"{SCRIPT_FILE} {next(_numbers)}>"
     stdout, stderr = _Output(), _Output()
     results: list[object] = []
+    _sources.append((filename, operation.code))
 
     def run() -> None:
         try:
@@ -51,7 +57,7 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
         except SystemExit:
             raise BridgeError(NO_EXIT) from None
         except BaseException as error:
-            raise _ScriptFailed(error) from None
+            raise _ScriptFailed(error, _advice(error)) from None
 
     call.workspace.mkdir(parents=True, exist_ok=True)
     try:
@@ -68,12 +74,10 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
         ):
             run_interruptibly(run, call.stop)
     except _ScriptFailed as failed:
-        error, advice = failed.args[0], ""
+        error, advice = failed.args
         if isinstance(error, NameError) and error.name in job.services.namespace.dropped:
-            advice = (
-                "\nIt pointed inside Blender's data, or was huge, so it did not outlast its call. Look it up again."
-            )
-        raise BridgeError(_explain(error, operation.code, filename) + advice) from None
+            advice = "It pointed inside Blender's data, or was huge, so it did not outlast its call. Look it up again."
+        raise BridgeError(_text(f"{_explain(error, filename)}\n{advice}".strip())) from None
     finally:
         call.extras.update(stdout=_text(stdout.getvalue()), stderr=_text(stderr.getvalue()))
     if len(json.dumps(results[0])) > MAX_RESULT_BYTES:
@@ -92,20 +96,29 @@ class _ScriptFailed(Exception):
     """Carries the error out of the guard's sight, since explaining it reads source files."""
 
 
-def _explain(error: BaseException, code: str, filename: str) -> str:
-    lines = code.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    places = []
+def _advice(error: BaseException) -> str:
+    """While the script's variables still stand, and before the rollback."""
+    sources, place, innermost = dict(_sources), error.__traceback__, None
+    while place:
+        innermost = place if place.tb_frame.f_code.co_filename in sources else innermost
+        place = place.tb_next
+    with contextlib.suppress(Exception):  # The script's own error matters more.
+        return advise(error, Site(innermost, sources[innermost.tb_frame.f_code.co_filename])) if innermost else ""
+    return ""
+
+
+def _explain(error: BaseException, filename: str) -> str:
+    sources, places = dict(_sources), []
     for frame, number in traceback.walk_tb(error.__traceback__):
-        name = frame.f_code.co_name
-        if frame.f_code.co_filename == filename:
-            places.append(
-                f"Line {number}{'' if name == '<module>' else f', in {name}'}: {lines[number - 1].strip():.200}"
-            )
-        elif frame.f_code.co_filename.startswith(SCRIPT_FILE):
-            places.append(f"In {name}, at line {number} of earlier code")
+        name, file = frame.f_code.co_name, frame.f_code.co_filename
+        if file.startswith(SCRIPT_FILE):
+            lines = sources.get(file, "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+            where = f"Line {number}{'' if file == filename else ' of earlier code'}"
+            where += "" if name == "<module>" else f", in {name}"
+            places.append(f"{where}: {''.join(lines[number - 1 : number]).strip():.200}")
     if len(places) > 8:
         places[4:-4] = ["..."]
-    return _text("\n".join([*places, "".join(traceback.format_exception_only(error)).strip()[:100_000]]))
+    return "\n".join([*places, "".join(traceback.format_exception_only(error)).strip()[:100_000]])
 
 
 def _to_json(value: Any, *, strict: bool, depth: int = 0) -> Any:

@@ -15,7 +15,7 @@ from .namespace import Namespace
 
 class Services:
     def __init__(self, watcher: Watcher, history: History, catch_up: Callable[[], None]) -> None:
-        self.watcher = watcher
+        self.watcher, self.history = watcher, history
         self.transactions = Transactions(watcher, history, catch_up)
         self.painter = Painter(watcher)
         self.namespace = Namespace()

@@ -1,5 +1,6 @@
 """How much room things take, instances included."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, product
@@ -47,9 +48,9 @@ class Bounds:
         return float(np.linalg.norm(self.high - self.low)) / 2 or 0.5
 
 
-def bounds_of(objects: list[Any]) -> Bounds:
+def bounds_of(objects: list[Any], *, with_children: bool = True) -> Bounds:
     """Of these objects and their children. Around their origins, if none has a shape."""
-    family = {member for item in objects for member in (item, *item.children_recursive)}
+    family = _with_descendants(objects) if with_children else set(objects)
     shaped = [item for item in family if item.type in GEOMETRY]
     boxes, instances = _placed([(item.matrix_world, item.bound_box) for item in shaped]), _instances(family)
     sound = _sound(boxes)
@@ -61,14 +62,8 @@ def bounds_of(objects: list[Any]) -> Bounds:
 
 def visible_bounds() -> tuple[Bounds, Bounds]:
     """Of the subject, and of everything. They differ by floors and backdrops that dwarf the rest."""
-    layer = bpy.context.view_layer
-    objects = list(layer.objects)
+    layer, (objects, boxes) = bpy.context.view_layer, world_boxes()
     shown = [item.visible_get(view_layer=layer) for item in objects]
-    matrices, corners = np.empty(len(objects) * 16, np.float32), np.empty(len(objects) * 24, np.float32)
-    if objects:
-        layer.objects.foreach_get("matrix_world", matrices)
-        layer.objects.foreach_get("bound_box", corners)
-    boxes = _in_world(matrices.reshape(-1, 4, 4).transpose(0, 2, 1), corners.reshape(-1, 8, 3))
     kept = _sound(boxes) & np.array([item.type in GEOMETRY for item in objects], bool) & np.array(shown, bool)
     instances = _instances(set(compress(objects, shown)))
     if not kept.any() and not len(instances):
@@ -82,8 +77,33 @@ def visible_bounds() -> tuple[Bounds, Bounds]:
     return _bounds(list(compress(objects, kept)), boxes[kept], instances), whole
 
 
+def world_boxes() -> tuple[list[Any], Points]:
+    """Every object of the view layer, and the corners of its box."""
+    objects = bpy.context.view_layer.objects
+    matrices, corners = np.empty(len(objects) * 16, np.float32), np.empty(len(objects) * 24, np.float32)
+    if len(objects):
+        objects.foreach_get("matrix_world", matrices)
+        objects.foreach_get("bound_box", corners)
+    return objects.values(), _in_world(matrices.reshape(-1, 4, 4).transpose(0, 2, 1), corners.reshape(-1, 8, 3))
+
+
+def enclosing(several: list[Bounds]) -> Bounds:
+    return _around(*(each.points for each in several))
+
+
 def has_instances() -> bool:
     return any(instance.is_instance for instance in bpy.context.evaluated_depsgraph_get().object_instances)
+
+
+def _with_descendants(objects: list[Any]) -> set[Any]:
+    """`children_recursive` reads the whole file for each object that it is asked of."""
+    children = defaultdict(list)
+    for item in bpy.data.objects:
+        children[item.parent].append(item)
+    family = list(objects)
+    for member in family:
+        family += children.pop(member, ())
+    return set(family)
 
 
 def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
@@ -112,7 +132,9 @@ def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
 def _instances(owners: set[Any]) -> Points:
     graph = bpy.context.evaluated_depsgraph_get()
     placed = []
-    for instance in graph.object_instances:
+    # Going through them means going through every object, so first see whether any of these can have some.
+    may_have = any(item.is_instancer or len(item.modifiers) or item.type != "MESH" for item in owners)
+    for instance in graph.object_instances if may_have else ():
         if instance.is_instance and instance.object.type in GEOMETRY and instance.parent.original in owners:
             placed.append((instance.matrix_world.copy(), [corner[:] for corner in instance.object.bound_box]))
             if len(placed) == _MAX_INSTANCES:

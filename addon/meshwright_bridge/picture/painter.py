@@ -42,6 +42,7 @@ class Painter:
         self._bounds: tuple[int, tuple[Bounds, Bounds]] | None = None
         self._colours: tuple[int, dict[int, colours.Colour]] | None = None
         self._canvas: Any = None
+        self._outlined: list[str] = []
 
     def bounds(self) -> tuple[Bounds, Bounds]:
         """Of the subject and of everything, measured once for each change."""
@@ -73,7 +74,9 @@ class Painter:
             self._canvas = None
             self._canvas = gpu.types.GPUOffScreen(*size)
         space, layer = area.spaces.active, bpy.context.view_layer
-        outlined = show_selection and len(layer.objects.selected) > 0
+        outlined = layer.objects.selected.keys() if show_selection else []
+        # Blender leaves a dark ghost of an outline in the next picture, even on a new canvas.
+        draws, self._outlined = 2 if self._outlined not in ([], outlined) else 1, outlined
         overlays = _OUTLINE_ALONE if outlined else {"show_overlays": False}
         # Texture shading falls back on the material's colour, but a heavy scene's images take long to load.
         colour_type = "TEXTURE" if len(bpy.data.images) <= _MAX_TEXTURES else "MATERIAL"
@@ -86,20 +89,24 @@ class Painter:
             overriding_preferences("system", viewport_aa="FXAA"),  # The default draws the scene eight times.
             colours.standing_in(self._stand_ins()),
         ):
-            self._canvas.draw_view3d(
-                bpy.context.scene,
-                layer,
-                space,
-                main_region(area),
-                view.pose.inverted(),
-                view.projection,
-                do_color_management=True,
-                draw_background=False,
-            )
+            for _ in range(draws):
+                self._canvas.draw_view3d(
+                    bpy.context.scene,
+                    layer,
+                    space,
+                    main_region(area),
+                    view.pose.inverted(),
+                    view.projection,
+                    do_color_management=True,
+                    draw_background=False,
+                )
         pixels = np.empty(size[0] * size[1] * 4, np.uint8)
         with self._canvas.bind():
             buffer = gpu.types.Buffer("UBYTE", pixels.size, pixels)
             gpu.state.active_framebuffer_get().read_color(0, 0, *size, 4, 0, "UBYTE", data=buffer)
+        if outlined or wires != "none":  # Their soft edges come out brighter than premultiplied colour can be.
+            red, green, blue, alpha = pixels.reshape(-1, 4).T
+            np.maximum(np.maximum(red, green), np.maximum(blue, alpha), out=alpha)
         return pixels
 
 

@@ -28,10 +28,12 @@ class History:
         self._recorded = False  # Whether the scene is known to equal some step.
         self._harmless = 0  # How many steps that only select or change mode may lie on top of ours.
         self._dropper = _grouped_operator("drop_step", _BEFORE)
+        self._selector = _grouped_operator("select_step", "Meshwright: Select")
         watcher.listeners.append(self._happened)
 
     def close(self) -> None:
         bpy.utils.unregister_class(self._dropper)
+        bpy.utils.unregister_class(self._selector)
 
     def begin(self) -> "Attempt":
         """Records the present state, in case it is in no step yet. The scene must be in Object Mode."""
@@ -50,6 +52,12 @@ class History:
         self._push(name, marker, max(bpy.context.preferences.edit.undo_steps, _FEWEST_STEPS))
         self._step, self._recorded, self._harmless, self.last_label = marker, True, 0, label
         return marker
+
+    def add_selection_step(self) -> None:
+        """As a click in Blender does, or undoing the next edit would undo the selection too. A run of them is one."""
+        if not bpy.app.background:
+            bpy.ops.meshwright.select_step("EXEC_DEFAULT", True)
+            self.note_harmless_step()
 
     def note_harmless_step(self) -> None:
         self._harmless += 1
@@ -175,7 +183,7 @@ def _take_marker() -> str | None:
 def _grouped_operator(name: str, group: str) -> type:
     members = {
         "bl_idname": f"meshwright.{name}",
-        "bl_label": "Drop an Undo Step",
+        "bl_label": group or name,
         "bl_undo_group": group,
         "bl_options": {"UNDO_GROUPED", "INTERNAL"},
         "execute": lambda self, context: {"FINISHED"},

@@ -15,7 +15,7 @@ from ..link.call import Abort, Call, Reply
 from ..picture import colours
 from ..watcher import Watcher
 from . import poses, snapshot, user_mode
-from .changes import ChangeTracker
+from .changes import Changes, ChangeTracker
 from .history import History, label_of
 from .pixels import PixelKeeper
 
@@ -65,6 +65,7 @@ def _areas() -> list[Any]:
 class Transactions:
     def __init__(self, watcher: Watcher, history: History, catch_up: Callable[[], None]) -> None:
         self._watcher, self._history, self._catch_up = watcher, history, catch_up
+        self.last_changes = Changes()
         self._script_mode: user_mode.Mode | None = None
         # What Blender's undo cannot bring back, by the marker of the step.
         self._rescues: dict[str, Path] = {}
@@ -131,7 +132,7 @@ class Transactions:
                         rescue = rescue if loaded or bpy.data.filepath != path else None
                     final_mode = user_mode.leave()
                     evaluate()
-                changes = edit.tracker.finish()
+                self.last_changes = changes = edit.tracker.finish()
                 colours.show_in_viewport(changes.present("materials"))
                 self._catch_up()
                 call.stop.check()

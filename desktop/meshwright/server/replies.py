@@ -34,7 +34,9 @@ class Replies:
 
     def success(self, reply: Json, png: bytes | None = None) -> types.CallToolResult:
         # The result goes last, so that a long one pushes nothing else off the first page.
-        shown = {key: reply[key] for key in ("status", "note", "changes", "stderr", "stdout") if reply.get(key)}
+        shown = {
+            key: reply[key] for key in ("status", "note", "report", "changes", "stderr", "stdout") if reply.get(key)
+        }
         shown["result"] = reply["result"]
         content: list[types.ContentBlock] = [self._text(json.dumps(shown, ensure_ascii=False, separators=(",", ":")))]
         if png:

@@ -80,13 +80,14 @@ class Toolbox:
             timeout=settings.script_timeout_s,
             grants=self._policy.grants + asked.grants,
             ask_before_edits=settings.ask_before_edits,
+            evidence=True,
         )
         reply, pixels = await (await self._link(operation)).call(operation, terms)
         if not pixels:
             return self._replies.success(reply)
-        result = reply["result"]
-        sheet = await asyncio.to_thread(sheet_png, pixels, result.pop("size"), result["angles"], result.pop("floors"))
-        return self._replies.success(reply, sheet)
+        sheet = reply["sheet"]
+        png = await asyncio.to_thread(sheet_png, pixels, sheet["size"], sheet["labels"], sheet["floors"])
+        return self._replies.success(reply, png)
 
     async def _link(self, operation: Operation) -> Link:
         if self._engine:

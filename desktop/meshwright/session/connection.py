@@ -106,7 +106,11 @@ class Connection:
         if wanted.engine:
             await self.use_engine(wanted.file)
         elif wanted.file and not wanted.instance:
-            await self._open_file(wanted.file)
+            try:
+                await self._open_file(wanted.file)
+            except UserError:
+                self.search()
+                raise
         else:
             self.search(wanted.instance)
 
@@ -124,6 +128,10 @@ class Connection:
         if self.engine and self._keeper:
             await self.engine.ready()
             await self._wait_until_attached(self._keeper)
+
+    async def let_go(self) -> None:
+        """Of the present Blender, before another is taken."""
+        await end_task(self._keeper)
 
     async def close(self) -> None:
         await end_task(self._keeper)
@@ -156,11 +164,11 @@ class Connection:
 
     async def _hold(self, work: Coroutine[Any, Any, None]) -> None:
         keeper = self._keep(work)
-        keeper.add_done_callback(self._let_go)
+        keeper.add_done_callback(self._search_again)
         await self._wait_until_attached(keeper)
         self.tasks.spawn(_report_failure(keeper))
 
-    def _let_go(self, keeper: asyncio.Task[None]) -> None:
+    def _search_again(self, keeper: asyncio.Task[None]) -> None:
         if self.in_window and keeper is self._keeper and not keeper.cancelled():
             self.search()
 

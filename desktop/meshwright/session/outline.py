@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import chain, islice
 from typing import Literal
 
 from meshwright.core.errors import UserError
@@ -49,7 +50,9 @@ class Outline:
         if "@" in text and (mentioned := mentions(text, {row.name for row in self.rows.values()})):
             context["mentioned"] = mentioned
         if with_selection and self.selected:
-            context["selected"] = [row.name for row, _ in zip(self.selected.values(), range(MAX_NAMED), strict=False)]
+            first = [self.active] if self.active and self.active.id in self.selected else []
+            names = dict.fromkeys(row.name for row in islice(chain(first, self.selected.values()), MAX_NAMED))
+            context["selected"] = list(names)
             context |= {"selected_count": len(self.selected), "mode": self.mode}
             context |= {"active": self.active.name} if self.active else {}
         return context
@@ -66,9 +69,7 @@ class Outline:
 
     async def jump_to(self, name: str) -> None:
         """Centres the user's viewport in Blender on it."""
-        result = await self._connection.server.call(JumpToObject.NAME, {"name": name}, repeatable=True)
-        if result.failed:
-            raise UserError(result.text)
+        await self._connection.link.call(JumpToObject(name))  # On the link, where it keeps its place among the clicks.
 
     async def rename(self, uid: int, name: str) -> str:
         """Gives the name that it got, as Blender numbers one that is taken."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from meshwright.core.events import Signal
 from meshwright.core.text import tr
 from meshwright.session.connection import Connection
 from meshwright.session.shelf import Shelf
-from meshwright.session.timeline import Timeline
+from meshwright.session.timeline import Timeline, replace_doubt
 from meshwright.store.chats import Detour
 from meshwright.store.settings import Settings
 from meshwright.store.unfinished import Unfinished, all_unfinished
@@ -44,7 +45,7 @@ class Recovery:
 
     def look_for_unfinished_work(self) -> None:
         offer = None
-        for note in filter(Unfinished.is_abandoned, all_unfinished(self._report)):
+        for note in filter(self._is_left_behind, all_unfinished(self._report)):
             if note.newest_checkpoint():
                 offer = offer or note
             else:
@@ -56,12 +57,13 @@ class Recovery:
             self.offer.delete()
         self.look_for_unfinished_work()
 
-    async def recover(self) -> None:
+    async def recover(self, *, sure: bool) -> None:
         if (offer := self.offer) is None:
             return
         timeline, connection = self._timeline, self._connection
         chat, problems = await self._shelf.take(offer.chat)
-        if fresh := connection.instance is None:
+        if fresh := connection.instance is None or offer.engine is not None:  # Nothing that is open need make way.
+            await self.leave_scene()
             in_window = offer.engine is None and await find_blender(self._settings().blender)
             await (connection.launch() if in_window else connection.use_engine())
         checkpoint = offer.newest_checkpoint()
@@ -70,18 +72,19 @@ class Recovery:
             problems.append(text.format(file=saved))
         # If only the app went down, Blender still has the scene, and newer than any checkpoint.
         elif checkpoint and connection.link.instance.document != offer.document:
+            if not (fresh or sure):
+                raise replace_doubt(connection.link.instance)
             kept = await timeline.swap_scene(checkpoint)
             if not fresh:
                 chat.detours.append(Detour(turns=[turn.id for turn in chat.turns], checkpoint=kept))
             for turn in chat.turns[-1:]:
                 turn.partly_lost = True
         chat.heading.document, chat.heading.file = connection.link.instance.document, connection.link.instance.file
-        for turn in chat.turns[-1:]:
-            await asyncio.to_thread(chat.save, turn)
+        await asyncio.to_thread(chat.save, chat.turns[-1] if chat.turns else None)
         await timeline.switch_chat(chat)
         await timeline.checkpoint()
         offer.delete()
-        self._set_offer(None)
+        self.look_for_unfinished_work()
         for problem in problems:
             self._report(problem)
 
@@ -113,6 +116,11 @@ class Recovery:
         if note:
             async with self._writing:
                 await asyncio.to_thread(note.delete)
+
+    def _is_left_behind(self, note: Unfinished) -> bool:
+        if note.pid == os.getpid() and not (self._note and self._note.id == note.id):
+            return True
+        return note.is_abandoned()
 
     def _edited_by_hand(self) -> None:
         if self._connection.engine and not self._note:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from meshwright.agent.model import Model
 from meshwright.agent.recorded import Recording
-from meshwright.blender import discovery
 from meshwright.blender.installed import require_blender
 from meshwright.core.errors import Doubt, UserError
 from meshwright.core.events import Signal, Tasks
@@ -20,8 +19,8 @@ from meshwright.session.connection import Connection, Wanted
 from meshwright.session.models import open_claude
 from meshwright.session.recovery import Recovery
 from meshwright.session.run import Run, Surroundings
-from meshwright.session.shelf import Shelf
-from meshwright.session.timeline import Timeline
+from meshwright.session.shelf import Shelf, belongs_to, own_blender
+from meshwright.session.timeline import Timeline, replace_doubt
 from meshwright.store.chats import Chat, Entry, Saved, Turn
 from meshwright.store.keys import Credential, Keys
 from meshwright.store.settings import Settings, load_settings, save_settings
@@ -51,13 +50,14 @@ class Session:
         self.settings = self._load_settings()
         self._out = out and out.absolute()
         self._idle = asyncio.Event()
-        self._document = ""
+        self._following, self._document = False, ""
         options = [f"--allow={permission}" for permission in allowed] + ([f"--workspace={self._out}"] if out else [])
         self.connection = Connection(lambda: self.settings, self.tasks, options)
         self.approvals = Approvals(self.connection)
         self.timeline = Timeline(self.connection, lambda: self.settings, self.report)
         self.shelf = Shelf(self.timeline)
         self.recovery = Recovery(self.connection, self.timeline, self.shelf, lambda: self.settings, self.report)
+        self.connection.changed.connect(self._scene_may_have_changed)
         self.connection.lost.connect(self._blender_lost)
         self.connection.event.connect(self._received)
         self.timeline.chat_switched.connect(lambda: self.approvals.grants.clear())
@@ -104,7 +104,9 @@ class Session:
             credential = await self.check_request(request, pictures)
             await self.connection.wait_for_engine()
             instance, chat = self.connection.link.instance, self.timeline.chat
-            if chat.turns and not chat.heading.is_about(instance) and not sure:
+            if chat.turns and not sure and not await belongs_to(chat.heading, instance):
+                if replacing and self.timeline.has_edits_from(replacing):
+                    raise replace_doubt(instance)
                 doubt = tr("This chat is about {its}, but another scene is open: {open}. Carry on in that one?")
                 raise Doubt(doubt.format(its=chat.heading.file_name, open=instance.file_name), tr("Carry on here"))
             if replacing:
@@ -137,11 +139,14 @@ class Session:
         """To an open one or the engine, or else to a new one with a window."""
         if (present := self.connection.instance) and wanted.instance == present.id:
             return
-        self._check_is_idle()
-        if not (wanted.engine or wanted.instance or wanted.file):
-            await require_blender(self.settings.blender)  # Before the present one is let go.
-        await self.recovery.leave_scene()
-        await (self.connection.launch() if wanted == Wanted() else self.connection.open(wanted))
+        async with self._alone():
+            if wanted == Wanted():
+                await require_blender(self.settings.blender)  # Before the present one is let go.
+            await self.recovery.leave_scene()
+            await self.connection.let_go()
+            await (self.connection.launch() if wanted == Wanted() else self.connection.open(wanted))
+        self._document = ""
+        self._scene_may_have_changed()
 
     async def new_chat(self) -> None:
         async with self._alone():
@@ -151,9 +156,9 @@ class Session:
         """Goes to the chat's own Blender as well, if that is open."""
         async with self._alone():
             heading = (await self._show_chat(chat_id)).heading
-        if not ((instance := self.connection.instance) and heading.is_about(instance)):
-            for own in [each for each in await discovery.open_blenders() if heading.is_about(each)][:1]:
-                await self.switch_blender(Wanted(instance=own.id))
+        is_here = (instance := self.connection.instance) and await belongs_to(heading, instance)
+        if not is_here and (own := await own_blender(heading)):
+            await self.switch_blender(Wanted(instance=own.id))
 
     async def delete_chat(self, chat_id: str) -> None:
         if chat_id == self.timeline.chat.id:
@@ -161,7 +166,7 @@ class Session:
         await self.shelf.delete(chat_id)
 
     def let_chats_follow_the_scene(self) -> None:
-        self.connection.changed.connect(self._scene_may_have_changed)
+        self._following = True
 
     async def restore(self, turn: Turn, *, to_its_end: bool, sure: bool = False) -> None:
         async with self._alone():
@@ -171,9 +176,9 @@ class Session:
         async with self._alone():
             await self.timeline.take_back_restore()
 
-    async def recover(self) -> None:
+    async def recover(self, *, sure: bool = False) -> None:
         async with self._alone():
-            await self.recovery.recover()
+            await self.recovery.recover(sure=sure)
 
     async def move_to_blender(self) -> None:
         async with self._alone():
@@ -210,14 +215,14 @@ class Session:
         return chat
 
     def _scene_may_have_changed(self) -> None:
-        if (instance := self.connection.instance) and instance.document != self._document:
+        if self._following and (instance := self.connection.instance) and instance.document != self._document:
             self._document = instance.document
             if not self.occupied:  # Otherwise it is a turn's doing, or a restore's.
                 self.tasks.spawn(self._follow_scene())
 
     async def _follow_scene(self) -> None:
         instance, chat = self.connection.instance, self.timeline.chat
-        if instance is None or chat.heading.is_about(instance):
+        if instance is None or await belongs_to(chat.heading, instance):
             return
         own = await self.shelf.newest_about(instance)
         overtaken = self.occupied or self.timeline.chat is not chat or self._document != instance.document
@@ -225,13 +230,10 @@ class Session:
             async with self._alone():
                 await self._show_chat(own)
 
-    def _check_is_idle(self) -> None:
-        if self.occupied:
-            raise UserError(tr("Meshwright is still working. Wait for it, or press Stop."))
-
     @asynccontextmanager
     async def _alone(self) -> AsyncIterator[None]:
-        self._check_is_idle()
+        if self.occupied:
+            raise UserError(tr("Meshwright is still working. Wait for it, or press Stop."))
         self.occupied = True
         self._idle.clear()
         self.activity_changed.emit()

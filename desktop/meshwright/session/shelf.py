@@ -4,14 +4,28 @@ import asyncio
 
 from meshwright.agent.history import seal
 from meshwright.agent.loop import Ending
+from meshwright.blender import discovery
 from meshwright.core.errors import UserError
 from meshwright.core.events import Signal
 from meshwright.core.text import tr
 from meshwright.session.timeline import Timeline
 from meshwright.store.chat_list import delete_chat, list_chats
-from meshwright.store.chats import Chat, Step, title_from
+from meshwright.store.chats import Chat, Heading, Step, title_from
 from meshwright.store.owners import chats_open_elsewhere
 from meshwright_bridge.api.instances import Instance
+
+
+async def own_blender(heading: Heading) -> Instance | None:
+    """The one that has the chat's very scene, or else one that has its file."""
+    blenders = [each for each in await discovery.open_blenders() if heading.is_about(each)]
+    return min(blenders, key=lambda each: each.document != heading.document, default=None)
+
+
+async def belongs_to(heading: Heading, instance: Instance) -> bool:
+    if heading.document == instance.document or not heading.is_about(instance):
+        return heading.is_about(instance)
+    own = await own_blender(heading)  # One file can be open in two Blenders.
+    return own is None or own.document != heading.document
 
 
 class Shelf:
@@ -37,7 +51,10 @@ class Shelf:
 
     async def newest_about(self, instance: Instance) -> str | None:
         chats, taken = await asyncio.to_thread(lambda: (list_chats(), chats_open_elsewhere()))
-        return next((each.id for each in chats if each.heading.is_about(instance) and each.id not in taken), None)
+        for chat in chats:
+            if chat.id not in taken and await belongs_to(chat.heading, instance):
+                return chat.id
+        return None
 
     async def rename(self, chat_id: str, title: str) -> None:
         if title.strip():

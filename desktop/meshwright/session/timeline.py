@@ -14,10 +14,19 @@ from meshwright.store.chats import Chat, Detour, Turn, title_from
 from meshwright.store.owners import hold_chat
 from meshwright.store.settings import Settings
 from meshwright_bridge.api.checkpoints import checkpoints_folder, new_name
+from meshwright_bridge.api.instances import Instance
 from meshwright_bridge.api.operations import RestoreCheckpoint, SaveCheckpoint
 
 MAX_DETOURS = 20
 _SPARED_DETOURS = 3
+
+
+def replace_doubt(instance: Instance) -> Doubt:
+    question = tr(
+        "{file} is open, and this chat was about another scene. Replace it with that one? "
+        "“Take it back” returns to it afterwards."
+    )
+    return Doubt(question.format(file=instance.file_name), tr("Replace"))
 
 
 class Timeline:
@@ -48,6 +57,9 @@ class Timeline:
         self.chat.heading.title = self.chat.heading.title or title_from(turn.prompt)
         self.chat.turns.append(turn)
         turn.after_hand_edits, self._edited_by_hand = self._edited_by_hand, False
+
+    def has_edits_from(self, turn: Turn) -> bool:
+        return any(each.before for each in self.chat.turns[self._place_of(turn) :])
 
     async def take_out(self, turn: Turn, *, sure: bool) -> None:
         """Goes back to just before a turn, so that it can be sent again."""
@@ -93,11 +105,7 @@ class Timeline:
         instance = self._connection.link.instance
         related = any(turn.document == instance.document or turn.file == instance.file != "" for turn in turns)
         if checkpoint and not (related or sure or self.chat.heading.is_about(instance)):
-            question = tr(
-                "{file} is open, and this chat was about another scene. Replace it with that one? "
-                "“Take it back” returns to it afterwards."
-            )
-            raise Doubt(question.format(file=instance.file_name), tr("Replace"))
+            raise replace_doubt(instance)
         here = await self._go_to(Detour(turns=[turn.id for turn in turns[:kept_turns]], checkpoint=checkpoint))
         await self._set_detours([*self.chat.detours, here][-MAX_DETOURS:])
 
@@ -105,6 +113,7 @@ class Timeline:
         """What is left goes to the back of the line, so that pressing on reaches every version."""
         if detours := self.chat.detours:
             await self._set_detours([await self._go_to(detours[-1]), *detours[:-1]])
+            self._edited_by_hand = True  # That may be why it was wanted back.
 
     async def swap_scene(self, checkpoint: Path) -> str:
         """Gives the checkpoint of the scene that it replaced."""

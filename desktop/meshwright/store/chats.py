@@ -85,6 +85,7 @@ class Detour(BaseModel):
 
     turns: list[Id]
     checkpoint: Id | None
+    left: float = Field(default_factory=time.time)
 
 
 class Heading(BaseModel):

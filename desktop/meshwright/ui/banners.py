@@ -1,22 +1,26 @@
-"""Strips under the header: the latest problem or piece of news, and the offer to recover lost work."""
+"""The latest problem or piece of news, and the offer to recover lost work."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
+from meshwright.core.errors import Doubt
 from meshwright.core.text import tr
 from meshwright.session.connection import NOT_CONNECTED
 from meshwright.session.session import Session
-from meshwright.ui.widgets import button, icon_button, label, restyle, row
+from meshwright.ui.widgets import button, confirm, icon_button, label, restyle, row
 
 _NEWS_MS = 10_000
+_WIDEST, _MARGIN, _BELOW_THE_BARS = 560, 12, 104
 
 
 class MessageBanner(QFrame):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.setObjectName("banner")
+    """It floats over the panes, so that nothing moves under the pointer."""
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self.setObjectName("toast")
         self._connection, self.message = session.connection, label()
         self._accepted: Callable[[], object] = self.hide
         self.offer_button = button("", self._accept)
@@ -37,6 +41,13 @@ class MessageBanner(QFrame):
         self._accepted = accepted
         self.offer_button.setText(verb)
         self.offer_button.show()
+        self.place()
+
+    def place(self) -> None:
+        room = self.window().width()
+        width = min(room - 2 * _MARGIN, _WIDEST)
+        self.setGeometry((room - width) // 2, _BELOW_THE_BARS, width, self.heightForWidth(width))
+        self.raise_()
 
     def _accept(self) -> None:
         self.hide()
@@ -59,6 +70,7 @@ class MessageBanner(QFrame):
         self.offer_button.hide()
         self.message.setText(text[:1000])
         self.show()
+        self.place()
 
 
 class RecoveryBanner(QFrame):
@@ -66,13 +78,19 @@ class RecoveryBanner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self._session, self.message = session, label()
-        self.recover_button = button(tr("Recover"), lambda: session.tasks.spawn(session.recover()), "primary")
+        self.recover_button = button(tr("Recover"), lambda: session.tasks.spawn(self._recover(sure=False)), "primary")
         layout = row(button(tr("No thanks"), session.recovery.decline, "quiet"), self.recover_button, margin=(14, 6))
         layout.insertWidget(0, self.message, 1)
         self.setLayout(layout)
         session.recovery.offer_changed.connect(self._refresh)
         session.activity_changed.connect(self._refresh)
         self._refresh()
+
+    async def _recover(self, *, sure: bool) -> None:
+        try:
+            await self._session.recover(sure=sure)
+        except Doubt as doubt:
+            confirm(self, str(doubt), doubt.verb, lambda: self._session.tasks.spawn(self._recover(sure=True)))
 
     def _refresh(self) -> None:
         offer = self._session.recovery.offer

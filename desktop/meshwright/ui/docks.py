@@ -32,7 +32,13 @@ class Docks(QMainWindow):
                 header = panel(row(text), "bar")
             dock.setWidget(pane)
             dock.setTitleBarWidget(header)
-        self.docks["chat"].setFeatures(QDockWidget.DockWidgetFeature.DockWidgetMovable)
+            # None floats: with no frame of its own, it would get lost behind Blender.
+            features = QDockWidget.DockWidgetFeature
+            dock.setFeatures(
+                features.DockWidgetMovable
+                if name == "chat"
+                else features.DockWidgetMovable | features.DockWidgetClosable
+            )
 
     def arrange(self, *, narrow: bool) -> None:
         if narrow != self.narrow:
@@ -54,7 +60,6 @@ class Docks(QMainWindow):
     def reset(self) -> None:
         chat, preview, tree, inspector = (self.docks[name] for name in ("chat", "preview", "tree", "inspector"))
         for dock in self.docks.values():
-            dock.setFloating(False)
             self.removeDockWidget(dock)
         width, height = self.window().width(), self.window().height()
         if self.narrow:

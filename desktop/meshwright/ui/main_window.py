@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self.work_is_saved = False
         self.session, self.state, self.scene = session, state, SceneView(session.connection)
         self.banner, self.recovery, self.picker = (
-            MessageBanner(session),
+            MessageBanner(session, self),
             RecoveryBanner(session),
             BlenderPicker(session),
         )
@@ -55,6 +55,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         fill_menus(self)
         self.tree.mentioned.connect(self._mention)
+        self.chat.wanted.connect(lambda: self.docks.reveal("chat"))
         self.tree.framed.connect(self.preview.frame)
         self.docks.docks["preview"].visibilityChanged.connect(self.preview.canvas.note_on_top)
         self.docks.docks["inspector"].visibilityChanged.connect(self.scene.inspection.watch)
@@ -76,7 +77,7 @@ class MainWindow(QMainWindow):
         """Asks nothing. An engine's unsaved work is kept, and offered at the next start."""
         self._remember_shape()
         self.docks.remember()
-        self.state.draft = self.chat.composer.box.toPlainText()
+        self.state.draft = self.chat.composer.unsent_text()
         self.hide()
         self.closing.set()
 
@@ -92,6 +93,7 @@ class MainWindow(QMainWindow):
         narrow = event.size().width() < _NARROW
         self.docks.arrange(narrow=narrow)
         self.preview.exports.set_narrow(narrow)
+        self.banner.place()
 
     def _choose_where_to_save(self) -> None:
         async def save(files: list[Path]) -> None:
@@ -116,7 +118,7 @@ class MainWindow(QMainWindow):
             self._to_blender, *map(tool_button, (self.compact_action, self.settings_action)), margin=(12, 3), spacing=2
         )
         header.insertWidget(0, self.picker, 1)
-        whole = column(panel(header, "header"), self.recovery, self.banner, spacing=0)
+        whole = column(panel(header, "header"), self.recovery, spacing=0)
         whole.addWidget(self.docks, 1)
         self.setCentralWidget(panel(whole))
         self.docks.setMinimumWidth(COMPACT_WIDTH)

@@ -41,7 +41,7 @@ class Composer(QFrame):
         self._selection_row = panel(
             row(self.selection, icon_button("close", tr("Leave the selection out"), self._leave_out))
         )
-        cancel = button(tr("Cancel"), self._end_editing, "quiet")
+        cancel = button(tr("Cancel"), self.cancel_editing, "quiet")
         self._editing_row = panel(row(OneLine(tr("Editing an earlier message"), "busy"), cancel))
         attach = icon_button("picture", tr("Attach reference images"), self.attachments.choose)
         buttons = row(attach, self.activity, self.stop_button, self.send_button, spacing=6)
@@ -73,6 +73,18 @@ class Composer(QFrame):
         self._show(Draft(turn.prompt, turn.pictures))
         self.box.setFocus()
 
+    def cancel_editing(self) -> None:
+        if self._editing:
+            self._end_editing()
+
+    def unsent_text(self) -> str:
+        """All that the user has typed, with what an edit has put aside."""
+        text = self.box.toPlainText()
+        if self._editing is None:
+            return text
+        turn, before = self._editing
+        return "\n\n".join(filter(None, [before.text, text if text != turn.prompt else ""]))
+
     def retry(self, turn: Turn) -> None:
         self._send(Draft(turn.prompt, turn.pictures), turn.context, turn, lambda: None)
 
@@ -88,8 +100,9 @@ class Composer(QFrame):
         self._show(before)
 
     def _stop_replacing(self) -> None:
-        self._editing = None
-        self._refresh()
+        if self._editing:
+            kept, self._editing = Draft(self.unsent_text(), self._editing[1].pictures), None
+            self._show(kept)
 
     def _leave_out(self) -> None:
         self._left_out = set(self._outline.selected)

@@ -47,7 +47,8 @@ def render_markdown(text: str) -> str:
         ul, ol {{ margin-left: -18px }} li {{ margin-bottom: 3px }} a {{ color: {now.accent} }}
         h1, h2, h3 {{ font-size: large }} blockquote {{ color: {now.muted}; margin-left: 14px }}
         pre {{ white-space: pre-wrap; background: {now.card} }} code {{ background: {now.card} }}
-        table {{ border-collapse: collapse }} td, th {{ padding: 3px 8px; border: 1px solid {now.line} }}
+        table {{ border-collapse: collapse; margin-top: 8px }}
+        td, th {{ padding: 3px 8px; border: 1px solid {now.line} }}
     """
     return f"<style>{style}</style>{_markdown().render(text)}"
 

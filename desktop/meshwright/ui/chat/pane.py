@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from meshwright.core.errors import Doubt
@@ -20,6 +21,9 @@ from meshwright.ui.widgets import OneLine, action, column, confirm, panel, row, 
 
 
 class ChatPane(QStackedWidget):
+    wanted = Signal()
+    """It must be brought to the front, if it is behind a tab."""
+
     def __init__(self, session: Session, outline: Outline, ask_for_key: Callable[[], None]) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -46,8 +50,19 @@ class ChatPane(QStackedWidget):
         self._refresh()
 
     def show_chat(self) -> None:
+        self.wanted.emit()
         self.setCurrentIndex(0)
         self.composer.box.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """With the keys that the widget in focus had no use for."""
+        is_listing = self.currentWidget() is self.chats
+        if event.key() == Qt.Key.Key_Escape:
+            self.show_chat() if is_listing else self.composer.cancel_editing()
+        elif event.key() == Qt.Key.Key_Down and is_listing:
+            self.chats.list.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasImage())
@@ -64,11 +79,13 @@ class ChatPane(QStackedWidget):
         if self.currentWidget() is self.chats:
             self.show_chat()
         else:
+            self.wanted.emit()
             self.setCurrentWidget(self.chats)
             self.chats.search.setFocus()
 
     def _show_question(self) -> None:
         if self._session.approvals.questions:
+            self.wanted.emit()
             self.setCurrentIndex(0)
 
     def _restore(self, turn: Turn, *, to_its_end: bool, sure: bool = False) -> None:

@@ -1,5 +1,6 @@
 """What stands around the agent's entries: the user's message, a turn's buttons, and the start of an empty chat."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -122,7 +123,15 @@ class SetAsideCard(EntryView):
         self.setObjectName("card")
         self._session = session
         take_back = button(tr("Take it back"), lambda: session.tasks.spawn(session.take_back_restore()))
-        self.setLayout(row(label(tr("Another version was set aside."), "muted"), take_back, margin=(10, 7)))
+        detours = session.timeline.chat.detours
+        text = tr("The version of {time} was set aside.").format(
+            time=time.strftime("%H:%M", time.localtime(detours[-1].left))
+        )
+        if len(detours) > 1:
+            text += " " + tr("Pressing on goes round all {count}.").format(count=len(detours))
+        layout = row(take_back, margin=(10, 7))
+        layout.insertWidget(0, label(text, "muted"), 1)
+        self.setLayout(layout)
         self.refresh()
 
     def refresh(self) -> None:

@@ -118,6 +118,9 @@ class Canvas(QWidget):
                 if self.viewpoint.follow == "camera":
                     painter.setPen(QPen(QColor(now.muted), 1, Qt.PenStyle.DashLine))
                     painter.drawRect(place)
+            if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+                painter.setPen(QColor(now.accent))
+                painter.drawRect(area.adjusted(0.5, 0.5, -0.5, -0.5))
             painter.setPen(QColor(now.text))
             margin = area.adjusted(14, 10, -14, -10)
             painter.drawText(margin, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, self._caption())

@@ -10,7 +10,7 @@ from meshwright.core.text import tr
 from meshwright.session.connection import Status
 from meshwright.session.session import Session
 from meshwright.ui.blender_picker import describe_choice
-from meshwright.ui.widgets import button, clear, column, label, panel, row, tooltip
+from meshwright.ui.widgets import button, clear, column, label, panel, restyle, row, tooltip
 
 
 class ConnectPage(QScrollArea):
@@ -47,6 +47,7 @@ class ConnectPage(QScrollArea):
         )
         if connection.choices:
             self._advice.setText(tr("Pick the one to work in. The others are left alone."))
+        restyle(self.launch_button, "" if connection.choices else "primary")
         clear(self._choices)
         for instance in connection.choices:
             choice = button(

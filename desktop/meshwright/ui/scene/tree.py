@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from PySide6.QtCore import (
     QItemSelection,
@@ -85,6 +86,8 @@ class SceneTree(QTreeView):
         else:
             how, indexes = "replace", self.selectedIndexes()
         rows = list(filter(None, map(self.row_at, indexes)))
+        current = self.row_at(self.currentIndex())
+        rows.sort(key=lambda row: row is current)  # The last becomes the active object.
         if (objects := [row for row in rows if row.type != COLLECTION]) or not rows:
             self.picked.emit(objects, how)
 
@@ -131,7 +134,7 @@ class SceneTree(QTreeView):
 
     async def _follow(self, rows: list[Row], removed: list[str]) -> None:
         moves = await self.scene_model.moves(rows)
-        self._rows_moved = bool(moves or removed)
+        self._rows_moved = bool(moves or removed) and bool(self.scene_model.rows)
         fresh = await SceneModel.of(self._outline.rows.values()) if len(moves) + len(removed) > _MOST_MOVES else None
         top, scrolled = self.row_at(self.indexAt(QPoint(0, 0))), self.verticalScrollBar().value()
         current = self.row_at(self.currentIndex())
@@ -190,7 +193,7 @@ class SceneTree(QTreeView):
         if self.picks_under_way or self.state() == QTreeView.State.EditingState:
             return
         selection, active = QItemSelection(), self._outline.active
-        for row, _ in zip(self._outline.selected.values(), range(_MOST_SELECTED), strict=False):
+        for row in islice(self._outline.selected.values(), _MOST_SELECTED):
             if (index := self.index_of(row.key)).isValid():
                 selection.select(index, index)
         key = active.key if active and active.state & State.SELECTED else None

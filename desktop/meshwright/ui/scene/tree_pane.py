@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
 
 from meshwright.core.text import tr
@@ -52,7 +52,7 @@ class TreePane(QFrame):
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._show_menu)
         self.tree.picked.connect(lambda rows, how: self.select([row.id for row in rows], how))
-        self.tree.opened.connect(self._open)
+        self.tree.opened.connect(self._clicked)
         self.tree.eye_clicked.connect(lambda row: self._toggle([row]))
         self.tree.renamed.connect(lambda row, name: self._spawn(self._rename(row, name)))
         scene.outline.changed.connect(self._explain_emptiness)
@@ -74,6 +74,19 @@ class TreePane(QFrame):
         self._spawn(select())
         if len(ids) == 1 and how != "remove":
             self._scene.inspection.look_at(ids[0])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """With the keys that the widget in focus had no use for."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+        elif event.key() == Qt.Key.Key_Down:
+            self.tree.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _clicked(self, row: Row) -> None:
+        if self._outline.mode == "OBJECT":  # Otherwise their view is on what they are editing.
+            self._open(row)
 
     def _open(self, row: Row) -> None:
         if (instance := self._session.connection.instance) and instance.kind == "window":

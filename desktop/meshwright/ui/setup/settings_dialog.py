@@ -32,6 +32,9 @@ class SettingsDialog(Dialog):
                 self.editors[name] = editor = _editor(field, getattr(session.settings, name))
                 editor.setAccessibleName(tr(field.title))
                 form.addRow("" if isinstance(editor, QCheckBox) else tr(field.title), editor)
+        for caption in (form.itemAt(place, QFormLayout.ItemRole.LabelRole) for place in range(form.rowCount())):
+            if caption and (widget := caption.widget()):
+                widget.setMinimumHeight(self.key_form.key.sizeHint().height())  # Level with its field.
         model = self.editors["model"]
         assert isinstance(model, QLineEdit)
         model.textChanged.connect(lambda name: setattr(self.key_form, "model", name.strip()))

@@ -1,0 +1,1 @@
+"""What to do about a script's error, from the live Blender that raised it."""

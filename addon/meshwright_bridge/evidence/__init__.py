@@ -1,0 +1,1 @@
+"""What an edit really made: its measures, its faults and its picture."""

@@ -1,0 +1,82 @@
+"""An object's evaluated surface as arrays, and the loose parts that it falls into."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from mathutils.bvhtree import BVHTree
+from numpy.typing import NDArray
+
+from ..picture.bounds import Points
+
+Indices = NDArray[np.integer]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Faces that hang together, in world space."""
+
+    owner: str
+    points: Points
+    triangles: Indices
+
+    @cached_property
+    def low(self) -> Points:
+        return np.asarray(self.points.min(axis=0))
+
+    @cached_property
+    def high(self) -> Points:
+        return np.asarray(self.points.max(axis=0))
+
+    @cached_property
+    def tree(self) -> BVHTree:
+        return BVHTree.FromPolygons(self.points.tolist(), self.triangles.tolist(), all_triangles=True)
+
+
+class Surface:
+    def __init__(self, item: Any, mesh: Any) -> None:
+        self.name: str = item.name
+        self._is_text = item.type == "FONT"
+        self.local = read(mesh.attributes["position"].data, "vector", np.float32, 3).astype(float)
+        self.triangles = read(mesh.loop_triangles, "vertices", np.int32, 3)
+        self.edges = read(mesh.attributes[".edge_verts"].data, "value", np.int32, 2)
+        self.corner_vertices = read(mesh.attributes[".corner_vert"].data, "value", np.int32)
+        self.corner_edges = read(mesh.attributes[".corner_edge"].data, "value", np.int32)
+        matrix = np.array(item.matrix_world)
+        self.points: Points = self.local @ matrix[:3, :3].T + matrix[:3, 3]
+
+    @cached_property
+    def islands(self) -> Indices:
+        """For each vertex, the number of its loose part."""
+        return np.asarray(np.unique(components(len(self.local), self.edges), return_inverse=True)[1], np.int32)
+
+    def parts(self) -> list[Part]:
+        if self._is_text:  # The dot of an i is meant to float.
+            return [self.whole()]
+        owners = self.islands[self.triangles[:, 0]]
+        order = np.argsort(owners, kind="stable")
+        parts = []
+        for triangles in np.split(self.triangles[order], np.flatnonzero(np.diff(owners[order])) + 1):
+            used, renumbered = np.unique(triangles, return_inverse=True)
+            parts.append(Part(self.name, self.points[used], renumbered.reshape(-1, 3)))
+        return parts
+
+    def whole(self) -> Part:
+        return Part(self.name, self.points, self.triangles)
+
+
+def read(data: Any, field: str, kind: type[Any], width: int = 1) -> NDArray[Any]:
+    values = np.empty(len(data) * width, kind)
+    data.foreach_get(field, values)
+    return values.reshape(-1, width) if width > 1 else values
+
+
+def components(count: int, links: NDArray[Any]) -> NDArray[Any]:
+    """The lowest member of each one's group. Roots are hooked together and paths halved, so a long chain is quick."""
+    roots = np.arange(count)
+    while len(links := (ends := roots[links])[ends[:, 0] != ends[:, 1]]):
+        np.minimum.at(roots, links.max(axis=1), links.min(axis=1))
+        while not np.array_equal(roots, shorter := roots[roots]):
+            roots = shorter
+    return roots

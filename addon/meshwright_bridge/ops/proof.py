@@ -1,0 +1,72 @@
+"""The evidence that goes back with an edit: its report, and its picture."""
+
+import bpy
+
+from ..api import Json
+from ..api.operations import Viewpoint
+from ..evidence import animation
+from ..evidence.report import Report
+from ..link.call import Reply, print_failure
+from ..picture import cameras
+from ..picture.bounds import Bounds, bounds_of, enclosing
+from ..safety.changes import Changes
+from .pictures import sheet_of
+from .services import Job
+
+_ANGLES = ["three_quarter", "front", "right", "top"]
+_SIDE, _POSES = 384, 6
+_DETAIL = 0.2  # A change smaller than this share of the scene gets a close view.
+
+
+def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool) -> Reply:
+    """The edit is made and kept, whatever goes wrong here."""
+    try:
+        with job.services.watcher.unseen():
+            actions = [name for name in changes.present("actions") if name in bpy.data.actions]
+            names = set(changes.present("objects"))
+            moved = animation.moved_by(actions) if actions else []
+            objects = bpy.data.objects
+            changed = (
+                [objects[name] for name in names]
+                if len(names) < 20
+                else [item for item in objects if item.name in names]
+            )
+            report = Report(sorted(changed, key=lambda item: item.name) + moved, actions if moved else [])
+            if report.objects:
+                job.call.extras["report"] = report.gather()
+            if picture and (report.objects or changes.present("materials") or "objects" in changes.removed):
+                job.call.extras["sheet"], pixels = _pose_strip(report, job) if report.actions else _views(report, job)
+                return Reply(reply.result, pixels)
+    except Exception as error:
+        print_failure(error)
+        job.call.extras["note"] = f"The edit is made, but could not be checked: {error}"
+    return reply
+
+
+def _views(report: Report, job: Job) -> tuple[Json, bytes]:
+    subject, whole = job.services.painter.bounds()
+    changed = bounds_of(report.objects, with_children=False) if report.objects else subject
+    framed = changed if not changed.empty and changed.radius < subject.radius * _DETAIL else subject
+    return sheet_of({angle: cameras.named(angle, framed, whole) for angle in _ANGLES}, framed, _SIDE, job)
+
+
+def _pose_strip(report: Report, job: Job) -> tuple[Json, bytes]:
+    """From one place that sees every pose, so that movement shows as movement."""
+    scene, frames = bpy.context.scene, animation.sample_frames(report.actions, _POSES + 1)[:_POSES]
+    whole = job.services.painter.bounds()[1]
+    extents: list[Bounds] = []
+    sheet: Json = {"size": _SIDE, "labels": [], "floors": []}
+    pixels = b""
+    with animation.coming_back():
+        for frame in frames:
+            scene.frame_set(frame)
+            extents.append(bounds_of(report.objects, with_children=False))
+        framed = enclosing(extents)
+        view = cameras.resolve(Viewpoint(azimuth=50, elevation=10), framed, enclosing([framed, whole]), 1)
+        for frame in frames:
+            scene.frame_set(frame)
+            pose, drawn = sheet_of({f"frame {frame}": view}, framed, _SIDE, job)
+            sheet["labels"] += pose["labels"]
+            sheet["floors"] += pose["floors"]
+            pixels += drawn
+    return sheet, pixels

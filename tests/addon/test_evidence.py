@@ -1,0 +1,120 @@
+import json
+
+import numpy as np
+import pytest
+
+from meshwright.core.paths import RESOURCES
+from tests.support.blenders import script
+
+HELPERS = """
+def box(name, size, at):
+    bpy.ops.mesh.primitive_cube_add(size=1, location=at)
+    made = bpy.context.object
+    made.name, made.scale = name, size
+    return made
+def edit(item, change):
+    bm = bmesh.new()
+    bm.from_mesh(item.data)
+    bm.faces.ensure_lookup_table()
+    change(bm)
+    bm.to_mesh(item.data)
+def join():
+    bpy.ops.object.select_all(action='SELECT')
+    bpy.ops.object.join()
+body = box('Body', (1, 1, 1), (0, 0, 0.5))
+"""
+WALK = """
+for frame, z in ((1, 0.5), (12, {}), (24, 0.5)):
+    body.location.z = z
+    body.keyframe_insert('location', frame=frame)
+"""
+
+
+def prove(wire, code, picture=False):
+    reply = wire.call("execute_blender_code", {"evidence": True}, code=code, picture=picture)
+    assert (reply["status"], reply.get("note")) == ("ok", None), reply
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("code", "warning"),
+    [
+        ("box('Arm', (0.2, 0.2, 0.2), (0.65, 0, 0.8))", "'Arm' floats, 50 mm from 'Body'."),
+        (
+            "box('Arm', (0.2, 0.2, 0.2), (0.65, 0, 0.8))\njoin()",
+            "A loose part of 'Arm', centred at [0.65, 0.0, 0.8] m, floats, 50 mm",
+        ),
+        ("body.location.z = 1", "'Body' floats, 0.5 m above the floor."),
+        ("body.location.z = 0.3", "'Body' sinks 0.2 m below the floor"),
+        ("body.data.clear_geometry()", "'Body' is empty"),
+        ("body.scale = (0, 0, 0)", "'Body' has collapsed"),
+        ("body.data.flip_normals()", "'Body' has 1 part(s) inside out"),
+        ("edit(body, lambda bm: bm.faces[0].normal_flip())", "'Body' has some faces inside out"),
+        (
+            "edit(body, lambda bm: bm.faces.remove(bm.faces[0]))",
+            "'Body' is not manifold: it has holes, with 4 open edges.",
+        ),
+        (
+            "edit(body, lambda bm: bm.faces.new([*bm.faces[0].verts[:2], bm.verts.new((2, 2, 0))]))",
+            "1 edges have more than two faces",
+        ),
+        (WALK.format(0.25), "'Body' sinks 0.25 m below the floor at frame 12."),
+    ],
+)
+def test_each_fault_gets_its_warning(engine, dial, code, warning):
+    warnings = prove(dial(engine), HELPERS + code)["report"]["warnings"]
+    assert warning in warnings[0]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        script("chair"),
+        script("bracket"),
+        script("scatter"),
+        script("reading_corner"),
+        HELPERS + "body.scale.x = -1",
+        HELPERS + "body.modifiers.new('Hollow', 'SOLIDIFY').thickness = 0.1",
+        HELPERS + "box('Core', (0.2, 0.2, 0.2), (0, 0, 0.5))",
+        HELPERS + "box('Floor', (9, 9, 0.2), (0, 0, -0.1))\nbpy.ops.mesh.primitive_plane_add(size=3)",
+        HELPERS + "box('A', (3, 0.1, 0.1), (0, 0, 1.05))\nbox('B', (0.1, 3, 0.1), (1.2, 0.3, 1.151))",
+        HELPERS + "box('Cutter', (1, 1, 1), (0, 0, 5)).display_type = 'WIRE'",
+        HELPERS + "bpy.ops.object.text_add(location=(0, 0, 1.05))\nbpy.context.object.data.extrude = 0.05",
+        HELPERS + WALK.format(2),
+    ],
+    ids=range(12),
+)
+def test_a_well_made_model_raises_no_warning(engine, dial, code):
+    report = prove(dial(engine), code)["report"]
+    assert (report["warnings"], report.get("not_checked")) == ([], None)
+
+
+def test_the_recorded_example_raises_no_warning(engine, dial):
+    wire, replies = dial(engine), json.loads((RESOURCES / "example.json").read_bytes())["replies"]
+    scripts = [block["input"]["code"] for reply in replies for block in reply if "code" in block.get("input", ())]
+    assert [prove(wire, code)["report"]["warnings"] for code in scripts] == [[]] * 5
+
+
+def test_only_what_changed_is_measured_in_real_units_and_the_rest_holds_it_up(wire):
+    prove(wire, HELPERS + "box('Stray', (1, 1, 1), (5, 5, 5))\nbpy.context.scene.unit_settings.scale_length = 0.001")
+    reply = prove(wire, "box('Cup', (0.2, 0.2, 0.4), (0, 0, 1.2))", picture=True)
+    cup = {"triangles": 12, "size_m": [0.0002, 0.0002, 0.0004], "lowest_z_m": 0.001, "watertight": True}
+    assert (reply["report"]["objects"], reply["report"]["warnings"]) == ({"Cup": cup}, [])
+    assert (reply["sheet"]["labels"], len(wire.payload)) == (["three_quarter", "front", "right", "top"], 4 * 384**2 * 4)
+    assert prove(wire, script("sliders"))["report"]["instances"] == 3
+    assert "report" not in prove(wire, "result = 1")
+
+
+def test_an_animation_gets_a_strip_of_poses_and_the_frame_and_pose_are_put_back(wire):
+    reply = prove(wire, HELPERS + WALK.format(2) + "bpy.context.scene.frame_set(7)\nbody.location.x = 3", picture=True)
+    poses = np.frombuffer(wire.payload, np.uint8).reshape(6, 384, 384, 4)[..., 3] > 128
+    heights = [pose.nonzero()[0].mean() for pose in poses]
+    assert (reply["sheet"]["labels"][3], np.argmin(heights)) == ("frame 12", 3)
+    assert wire.value("bpy.context.scene.frame_current, bpy.data.objects['Body'].location.x") == [7, 3]
+    wire.ok("undo")
+    assert wire.names() == []
+
+
+def test_what_is_too_large_to_check_is_named(engine, dial):
+    report = prove(dial(engine), "bpy.ops.mesh.primitive_grid_add(x_subdivisions=500, y_subdivisions=500)")["report"]
+    assert (report["triangles"], report["not_checked"]) == (500_000, ["'Grid', which has over 400,000 triangles"])
