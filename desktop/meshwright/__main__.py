@@ -4,10 +4,12 @@ import sys
 
 from meshwright.cli import commands
 from meshwright.cli.arguments import parse_arguments
+from meshwright.core.prompts import use_prompts
 
 
 def main() -> int:
     options = parse_arguments(sys.argv[1:])
+    use_prompts(options.prompt_version)
     if options.command:
         return commands.run_command(options)
     from meshwright.ui.app import open_window  # Late: the commands must work where Qt's libraries are missing.

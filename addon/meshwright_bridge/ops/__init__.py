@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..api import operations, window_operations
+from ..api import bench_operations, operations, window_operations
 from ..api.errors import BridgeError
 from ..api.operations import Effect
 from ..api.permissions import Need, Permission
 from ..link.call import Call, NeedsApproval, Outcome, Reply
 from ..safety.transaction import Edit, NotJustReading
-from . import export, inspector, outline, pictures, proof, render, scene, script, time_travel, view
+from . import export, inspector, outline, pictures, proof, render, scene, script, shape, time_travel, view
 from .services import Job, Services
 
 _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
@@ -34,6 +34,7 @@ _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
     window_operations.SetModifierInput: inspector.set_input,
     window_operations.Pick: pictures.pick,
     window_operations.SetFrame: pictures.set_frame,
+    bench_operations.MeasureShape: shape.measure,
     window_operations.Render: render.render,
 }
 

@@ -10,7 +10,7 @@ from meshwright.agent.history import text_block
 from meshwright.agent.model import ModelReply
 from meshwright.agent.side_loop import aside, streaming_aside
 from meshwright.core.errors import UserError
-from meshwright.core.paths import prompt
+from meshwright.core.prompts import prompt
 from meshwright.core.text import tr, tr_later
 from meshwright.core.tools import Tool, Usage
 from meshwright.store.keys import Credential

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from meshwright.core.paths import prompt
+from meshwright.core.prompts import prompt
 from meshwright.core.tools import Picture, Tool, ToolResult
 from meshwright_bridge.api import Json
 

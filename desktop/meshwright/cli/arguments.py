@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from meshwright.core.prompts import versions
 from meshwright_bridge.api.permissions import Permission
 
 _COMMANDS = {
@@ -10,6 +11,7 @@ _COMMANDS = {
     "mcp": "the MCP server, on standard input and output",
     "install-addon": "install and enable the add-on in Blender",
     "doctor": "say what is wrong with the set-up, and how to mend it",
+    "bench": "run the task suite against the configured model",
 }
 
 
@@ -18,9 +20,15 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     if command is None:
         return _app_parser().parse_args(arguments)
     parser = argparse.ArgumentParser(f"meshwright {command}", description=f"{_COMMANDS[command].capitalize()}.")
-    parser.set_defaults(command=command, file=None)
+    parser.set_defaults(command=command, file=None, prompt_version=None)
     if command == "install-addon":
         parser.add_argument("--blender", metavar="PATH", default="", help="the Blender program to install it into")
+    elif command == "bench":
+        parser.add_argument("--levels", type=int, nargs="+", default=[], choices=[1, 2, 3, 4], help="only these levels")
+        parser.add_argument(
+            "--tags", nargs="+", default=[], metavar="TAG", help="only tasks with one of these tags, or names"
+        )
+        parser.add_argument("--out", type=Path, metavar="DIR", help="the folder for each task's results")
     elif command != "doctor":
         _add_choice_of_blender(parser)
         parser.add_argument(
@@ -31,6 +39,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
             choices=list(Permission),
             help="let scripts do this without asking; may be repeated",
         )
+    if command in ("run", "bench"):
+        parser.add_argument("--verify", action="store_true", help="plan, check the result, and mend what fails")
+        _add_prompt_version(parser)
     if command == "mcp":
         parser.add_argument("--workspace", type=Path, metavar="DIR", help="where relative paths lead")
     if command == "run":
@@ -51,7 +62,19 @@ def _app_parser() -> argparse.ArgumentParser:
     parser.set_defaults(command=None)
     parser.add_argument("file", nargs="?", type=_blend_file, metavar="FILE.blend", help="the file to work on")
     _add_choice_of_blender(parser)
+    _add_prompt_version(parser)
     return parser
+
+
+def _add_prompt_version(parser: argparse.ArgumentParser) -> None:
+    purpose = "a version of the prompts, or a folder with some to use in their place"
+    parser.add_argument("--prompt-version", type=_prompt_folder, metavar="VERSION", help=purpose)
+
+
+def _prompt_folder(text: str) -> Path:
+    if folder := versions().get(text) or (Path(text).absolute() if any(Path(text).glob("*.md")) else None):
+        return folder
+    raise argparse.ArgumentTypeError(f"{text!r} is neither a version ({', '.join(versions())}) nor a folder of prompts")
 
 
 def _add_choice_of_blender(parser: argparse.ArgumentParser) -> None:

@@ -9,10 +9,6 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent.parent / "resources"
 
 
-def prompt(name: str) -> str:
-    return (RESOURCES / "prompts" / f"{name}.md").read_text("utf-8").strip()
-
-
 def log_file(name: str) -> Path:
     folder = home() / "logs"
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)

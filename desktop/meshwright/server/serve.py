@@ -7,7 +7,7 @@ import mcp_types as types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from meshwright.core.paths import prompt
+from meshwright.core.prompts import prompt
 from meshwright.core.tools import TERMS_META
 from meshwright.server.tools import Toolbox
 from meshwright_bridge.api.permissions import Terms

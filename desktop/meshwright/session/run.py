@@ -13,7 +13,7 @@ from meshwright.agent.loop import Agent, Ending
 from meshwright.agent.model import Model
 from meshwright.core.errors import UserError
 from meshwright.core.events import explain
-from meshwright.core.paths import prompt
+from meshwright.core.prompts import prompt
 from meshwright.core.text import tr, tr_later
 from meshwright.core.tools import TERMS_META, Tool, ToolResult, Usage
 from meshwright.session import exports

@@ -36,7 +36,9 @@ class NoKey(UserError):
 
 
 class Session:
-    def __init__(self, out: Path | None = None, allowed: Sequence[Permission] = ()) -> None:
+    def __init__(
+        self, out: Path | None = None, allowed: Sequence[Permission] = (), *, verify: bool | None = None
+    ) -> None:
         self.run: Run | None = None
         self.occupied = False
         self.problems: list[str] = []
@@ -48,6 +50,7 @@ class Session:
         self.entry_changed: Signal[[Entry]] = Signal()
         self.keys, self.tasks = Keys(), Tasks(self.report)
         self.settings = self._load_settings()
+        self.verify = self.settings.verify if verify is None else verify
         self._out = out and out.absolute()
         self._idle = asyncio.Event()
         self._following, self._document = False, ""

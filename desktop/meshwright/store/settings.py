@@ -22,6 +22,7 @@ class Settings(documents.Document, extra="allow"):
     blender: str = Field(default="", title=tr_later("Blender program"), description=tr_later("Found by itself"))
     theme: Literal["system", "light", "dark"] = Field(default="system", title=tr_later("Theme"))
     language: Literal["system", "en", "zh_CN"] = Field(default="system", title=tr_later("Language"))
+    verify: bool = False
     ask_before_edits: bool = Field(default=False, title=tr_later("Ask before every edit"))
     no_scripts: bool = Field(default=False, title=tr_later("No scripts: the agent may look, but not run Python"))
     script_timeout_s: int = Field(
