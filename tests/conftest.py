@@ -24,7 +24,7 @@ _shared = set()
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, workspace):
-    for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("MESHWRIGHT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path / "blender-user"))

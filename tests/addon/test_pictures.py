@@ -68,11 +68,12 @@ bpy.context.scene.collection.objects.link(copy)
 
 def test_a_turned_object_is_measured_by_its_vertices_and_stands_on_the_floor_line(wire):
     wire.run("bpy.ops.mesh.primitive_uv_sphere_add(location=(0, 0, 1), rotation=(0.7, 0.7, 0))")
-    measures = wire.ok("look", angles=["front"], size=200)
+    reply = wire.call("look", angles=["front"], size=200)
+    measures, (floor,) = reply["result"], reply["sheet"]["floors"]
     assert (measures["lowest_z_m"], measures["size_m"][2]) == pytest.approx((0, 2), abs=0.02)
     bottom = np.flatnonzero((rgba(wire.payload, 200)[..., 3] > 128).any(axis=1))[-1]
-    assert [line[1] * 200 for line in measures["floors"][0]] == pytest.approx(
-        [bottom] * len(measures["floors"][0]), abs=2
+    assert [line[1] * 200 for line in floor] == pytest.approx(
+        [bottom] * len(floor), abs=2
     )
 
 

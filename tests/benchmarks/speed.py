@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication
 from meshwright.session.connection import Wanted
 from meshwright.store.settings import Settings, save_settings
 from meshwright.ui.app import running_window
+from meshwright.ui.collector import collecting_here
 from meshwright_bridge.api.checkpoints import checkpoints_folder, new_name
 from meshwright_bridge.api.operations import DrawPreview, RestoreCheckpoint, Viewpoint
 from tests.support.blenders import WindowedBlender, script, start_display
@@ -98,7 +99,8 @@ async def measure(app, blender, runs):
         "Checkpoint": session.timeline.checkpoint,
         "Window: hand edit until tree and preview show it": hand_edit,
         "Window: GLB export": lambda: session.export("glb"),
-        "MCP: an edit, with undo step and change list": lambda: execute(MOVE),
+        "MCP: an edit, with undo step, change list and report": lambda: execute(MOVE, picture=False),
+        "MCP: the same, with its picture": lambda: execute(MOVE),
         "MCP: a failed edit, rolled back": lambda: execute(f"{MOVE}\n1 / 0", fails=True),
         "Restore": lambda: connection.link.call(RestoreCheckpoint(str(saved), str(saved.with_name(new_name())))),
     }
@@ -143,7 +145,7 @@ def main():
         save_settings(Settings(workspace=folder, checkpoint_megabytes=20_000))
         blender, app = WindowedBlender(Path(folder), display), QApplication(["", "-platform", "offscreen"])
         try:
-            with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
+            with collecting_here(), asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
                 runner.run(in_window(blender, table))
         finally:
             blender.kill()

@@ -28,6 +28,7 @@ from meshwright.session.connection import Wanted
 from meshwright.store.chats import Chat, Heading, Step, Text, Turn
 from meshwright.store.settings import Settings, save_settings
 from meshwright.ui.app import running_window
+from meshwright.ui.collector import collecting_here
 from tests.benchmarks.speed import at_rest
 from tests.support.blenders import WindowedBlender, Wire, script, start_display
 from tests.support.scripted_api import KEY, ScriptedApi, run_code, say, use
@@ -210,7 +211,7 @@ def main():
             blender.by_hand(SCENE, step="Build")
             app = QApplication(["", "-platform", "xcb"])
             watch = Stopwatch()
-            with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
+            with collecting_here(), asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
                 runner.run(measure(blender, chat_id, watch))
         finally:
             blender.kill()

@@ -11,7 +11,7 @@ from meshwright.store.chats import Saved, Step, Text
 from tests.support.blenders import script
 from tests.support.results import read_glb, triangles
 from tests.support.scripted_api import KEY, Broken, Refusal, run_code, say, think, use
-from tests.support.sessions import add, connected, in_loop, names, notices, until
+from tests.support.sessions import add, change, connected, in_loop, names, notices, until
 
 QUICK = {"retry-after-ms": "1"}
 
@@ -82,8 +82,8 @@ async def test_bad_calls_and_empty_replies_do_not_break_the_chat(api, engine):
 async def test_changing_the_model_or_the_tools_keeps_the_chat_working(api, engine):
     api.script(*([think(), say("Yes.")] for _ in range(5)))
     async with connected(engine.instance) as session:
-        for change in ({}, {"model": "claude-sonnet-5-6"}, {}, {"no_scripts": True}, {"no_scripts": False}):
-            await session.change_settings(session.settings.model_copy(update=change))
+        for settings in ({}, {"model": "claude-sonnet-5-6"}, {}, {"no_scripts": True}, {"no_scripts": False}):
+            await change(session, **settings)
             assert (await session.send("Hello")).turn.ending == "done"
     offered = [any(tool["name"] == "execute_blender_code" for tool in request["tools"]) for request in api.requests]
     assert offered == [True, True, True, False, True]
@@ -115,7 +115,7 @@ async def test_a_model_that_goes_round_in_circles_is_ended(api, engine):
     async with connected(engine.instance) as session:
         repeated = (await session.send("Go")).turn
         assert (repeated.ending, sum(isinstance(entry, Step) for entry in repeated.entries)) == ("repeating", 5)
-        await session.change_settings(session.settings.model_copy(update={"max_steps": 3}))
+        await change(session, max_steps=3)
         assert [(await session.send("Go")).turn.ending for _ in range(2)] == ["step_limit", "done"]
 
 

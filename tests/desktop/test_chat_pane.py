@@ -56,7 +56,7 @@ async def test_pictures_mentions_and_the_selection_go_with_a_message(api, window
         await press(composer, "Leave the selection out")
         await converse(app, "mail me@Lamp")
         await until(lambda: "105 tokens" in texts(app.chat.transcript) and "210 tokens" in texts(composer))
-    *pictures, context, request = api.requests[0]["messages"][0]["content"]
+    _overview, *pictures, context, request = api.requests[0]["messages"][0]["content"]
     sizes = [Image.open(io.BytesIO(base64.b64decode(each["source"]["data"]))).size for each in pictures]
     assert (sizes, request["text"]) == ([(1568, 784), (30, 20)], "like this, on @Side table")
     pointed_at = json.loads(context["text"].splitlines()[-1])

@@ -15,7 +15,7 @@ from meshwright_bridge.api.operations import ExecuteCode
 from meshwright_bridge.api.permissions import Terms
 from tests.support.blenders import wait_for
 from tests.support.scripted_api import Broken, run_code, say, think
-from tests.support.sessions import NATIVE_HANG, add, connected, in_loop, names, notices, until
+from tests.support.sessions import NATIVE_HANG, add, change, connected, in_loop, names, notices, until
 
 
 def adding(name):
@@ -194,9 +194,11 @@ async def test_a_stuck_engine_is_restarted_with_its_work(api, how):
     api.script([run_code(add("A")), run_code(f"{add('B')}\n{NATIVE_HANG}")], [say("Oh.")])
     async with connected() as session:
         if how == "timeout":
-            await session.change_settings(session.settings.model_copy(update={"script_timeout_s": 1}))
+            await change(session, script_timeout_s=1)
         stuck = session.connection.instance.pid
         sending = asyncio.create_task(session.send("Go"))
+        await until(lambda: session.run and len(session.run.turn.entries) == 2)
+        await asyncio.sleep(0.5)
         await until(lambda: session.connection.status is Status.BUSY)
         if how == "stop":
             session.stop()

@@ -94,13 +94,13 @@ async def test_with_no_blender_it_offers_the_engine_and_asks_for_a_key(api, monk
         dialog = await until(lambda: app.findChild(SettingsDialog))
         dialog.key_form.key.setText(KEY)
         dialog.key_form.address.setText(api.url)
-        dialog.editors["model"].setText("claude-sonnet-5-6")
+        dialog.models.setEditText("claude-sonnet-5-6")
         await press(dialog, "Save")
         await until(lambda: "held in memory" in app.banner.message.text())
         await press(app.chat, "Send")
         await until(lambda: objects(app) == ["A"] and not app.session.occupied)
     assert (api.requests[0]["model"], load_settings().model) == ("claude-sonnet-5-6",) * 2
-    assert api.requests[0]["messages"][0]["content"] == [say("a cube")]
+    assert api.requests[0]["messages"][0]["content"][-1] == say("a cube")
 
 
 @in_qt_loop
@@ -196,7 +196,7 @@ async def test_names_stay_text(api, engine):
         markup += [each.toolTip() for each in app.findChildren(QWidget)]
         assert ("<img" in "".join(markup), app.session.problems) == (False, [])
         assert any(name in box.toPlainText() for box in app.chat.transcript.findChildren(QPlainTextEdit))
-    context = json.loads(api.requests[-1]["messages"][-1]["content"][0]["text"].splitlines()[-1])
+    context = json.loads(api.requests[-1]["messages"][-1]["content"][-2]["text"].splitlines()[-1])
     assert (context["mentioned"], context["selected"]) == ([name], [name])
 
 

@@ -74,6 +74,7 @@ _FIELDS = {
     "thinking": {"thinking", "signature"},
     "tool_use": {"id", "name", "input", "caller"},
     "tool_result": {"tool_use_id", "content", "is_error"},
+    "server_tool_use": {"id", "name", "input", "caller"},
     "image": {"source"},
 }
 
@@ -83,7 +84,8 @@ def violations(request):
         if not re.fullmatch(r"[a-zA-Z0-9_-]{1,128}", tool["name"]):
             yield f"bad tool name {tool['name']}"
     messages, unanswered = request["messages"], []
-    if not messages or messages[0]["role"] != "user" or messages[-1]["role"] != "user":
+    is_paused = messages and any(block["type"] == "server_tool_use" for block in messages[-1]["content"])
+    if not messages or messages[0]["role"] != "user" or not (messages[-1]["role"] == "user" or is_paused):
         yield "the conversation must start and end with the user"
     for index, message in enumerate(messages):
         blocks = message["content"]
@@ -108,6 +110,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+    def do_GET(self):
+        self.close_connection = True
+        models = [{"id": "claude-new", "lifecycle": "active"}, {"id": "claude-old", "lifecycle": "retired"}]
+        body = json.dumps({"data": models, "has_more": False}).encode()
+        self._start(200, {"content-type": "application/json", "content-length": len(body)})
+        self.wfile.write(body)
 
     def do_POST(self):
         self.close_connection = True
@@ -154,7 +163,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(b"0\r\n\r\n")
 
     def _block(self, request, index, block, whole):
-        if block["type"] == "tool_use":
+        if block["type"] in ("tool_use", "server_tool_use"):
             start, text = {"id": f"toolu_{next(self.server.ids)}", "input": {}}, json.dumps(block["input"])
             deltas = [{"type": "input_json_delta", "partial_json": text if whole else text[:-1]}]
         elif block["type"] == "thinking":

@@ -39,6 +39,10 @@ async def connected(instance=None, **options):
         await session.close()
 
 
+def change(session, **settings):
+    return session.change_settings(session.settings.model_copy(update=settings))
+
+
 async def names(session):
     reply, _ = await session.connection.link.call(ExecuteCode("result = sorted(bpy.data.objects.keys())"))
     return reply["result"]

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import gc
 import shutil
 from contextlib import asynccontextmanager
 
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu
 
 from meshwright.session.connection import Wanted
 from meshwright.ui.app import running_window
+from meshwright.ui.collector import collecting_here
 from meshwright.ui.chat.text_views import Prose
 from meshwright_bridge.api.instances import instances_folder
 from tests.support.results import rgba
@@ -27,8 +29,14 @@ def in_qt_loop(test):
 
     @functools.wraps(test)
     def run(*arguments, **keywords):
-        with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(QApplication.instance())) as runner:
-            runner.run(test(*arguments, **keywords))
+        with collecting_here():
+            try:
+                with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(QApplication.instance())) as runner:
+                    runner.run(test(*arguments, **keywords))
+            finally:
+                runner = None
+                QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+                gc.collect()
 
     return run
 

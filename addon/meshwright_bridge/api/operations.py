@@ -140,6 +140,18 @@ class Ping(Operation, name="ping", effect=Effect.READ):
     """Answers once Blender's main thread is free."""
 
 
+class Overview(Operation, name="overview", effect=Effect.READ):
+    """The largest objects, each with its size and place."""
+
+
+class Observe(Operation, name="observe", effect=Effect.READ):
+    """The count, size and triangles of the objects whose names match, and the faults that one check finds."""
+
+    objects: str
+    check: Literal["nothing", "contact", "watertight", "sound", "colour"] = "nothing"
+    touches: str = "floor"
+
+
 class DrawPreview(Operation, name="draw_preview", effect=Effect.READ):
     """One view, as premultiplied RGBA bytes with the top row first and a clear background."""
 

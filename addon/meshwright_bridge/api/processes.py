@@ -10,7 +10,7 @@ BOOT_SCRIPT = PACKAGE / "boot.py"
 ADDON_REPORT = "Meshwright add-on: "
 NO_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
-_SECRET = re.compile(r"^ANTHROPIC_|API_?KEY|AUTH_TOKEN", re.IGNORECASE)
+_SECRET = re.compile(r"^ANTHROPIC_|^OPENAI_|API_?KEY|AUTH_TOKEN", re.IGNORECASE)
 
 
 def child_environment() -> dict[str, str]:

@@ -61,9 +61,11 @@ def floaters(
 
 
 def touching(one: Part, other: Part, tolerance: float) -> bool:
+    if (one.low > other.high + tolerance).any() or (other.low > one.high + tolerance).any():
+        return False
     if one.tree.overlap(other.tree):
         return True
-    return _distance(one, other, tolerance) <= tolerance or _is_inside(one, other) or _is_inside(other, one)
+    return distance(one, other, tolerance) <= tolerance or _is_inside(one, other) or _is_inside(other, one)
 
 
 def _measure(
@@ -74,8 +76,8 @@ def _measure(
     for other in sorted([*held, *fixed(low - gap, high + gap)], key=lambda other: _box_gap(low, high, other))[:5]:
         for part in sorted(group, key=lambda part: _box_gap(other.low, other.high, part))[:3]:
             on_time()
-            if (distance := _distance(part, other, gap)) < gap:
-                gap, nearest = distance, other.owner
+            if (apart := distance(part, other, gap)) < gap:
+                gap, nearest = apart, other.owner
     return Floater(group, gap, nearest)
 
 
@@ -83,7 +85,7 @@ def _box_gap(low: Points, high: Points, part: Part) -> float:
     return float(np.linalg.norm(np.maximum(np.maximum(low - part.high, part.low - high), 0)))
 
 
-def _distance(one: Part, other: Part, within: float) -> float:
+def distance(one: Part, other: Part, within: float) -> float:
     """Infinite if it is over `within`. Going back and forth from the best corner finds edges that cross."""
     best = np.inf
     for source, target in ((one, other), (other, one)):
@@ -92,13 +94,13 @@ def _distance(one: Part, other: Part, within: float) -> float:
         )
         close = np.flatnonzero(outside <= max(within, outside.min()))
         probes = source.points[close[:: len(close) // _MOST_PROBES + 1]].tolist()
-        place, _, _, distance = min(
+        place, _, _, apart = min(
             (target.tree.find_nearest(probe) for probe in probes), key=lambda hit: np.inf if hit[0] is None else hit[3]
         )
         for tree in (source.tree, target.tree) * 4:
             if place is not None:
-                best = min(best, distance)
-                place, _, _, distance = tree.find_nearest(place)
+                best = min(best, apart)
+                place, _, _, apart = tree.find_nearest(place)
     return float(best) if best <= within else np.inf
 
 

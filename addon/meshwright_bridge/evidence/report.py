@@ -13,13 +13,13 @@ from ..blender_context import metres_per_unit
 from ..picture.bounds import GEOMETRY, Points, bounds_of, world_boxes
 from . import animation, census
 from .contact import Floater, floaters
-from .solids import Part, Surface, read
+from .solids import MAX_TRIANGLES, Part, Surface, read, surface_of
 from .topology import Topology, examine
 
 BUDGET_S = 1.0
-MAX_OBJECTS, MAX_TRIANGLES, MAX_PARTS = 500, 400_000, 3000
+MAX_OBJECTS, MAX_PARTS = 500, 3000
 _MAX_LISTED, _MAX_WARNINGS, _FRAMES = 12, 12, 24
-_TOUCHING, _SUNK = 0.003, 0.02  # Of the size of what changed, and of an object's height.
+TOUCHING, _SUNK = 0.003, 0.02  # Of the size of what changed, and of an object's height.
 _GROUND_FLATNESS = 0.15
 
 
@@ -30,7 +30,7 @@ class _OutOfTime(Exception):
 class Report:
     def __init__(self, objects: list[Any], actions: list[str]) -> None:
         self._deadline, self._graph = time.monotonic() + BUDGET_S, bpy.context.evaluated_depsgraph_get()
-        self.objects, self.actions = [item for item in dict.fromkeys(objects) if _is_a_thing(item)], actions
+        self.objects, self.actions = [item for item in dict.fromkeys(objects) if is_a_thing(item)], actions
         self._warnings: list[str] = []
         self._skipped: list[str] = []
         self._facts: dict[str, Json] = {}
@@ -47,7 +47,7 @@ class Report:
             self._skipped.append(f"all but {MAX_OBJECTS} of {len(self.objects):,} objects, and floating parts")
             del self.objects[MAX_OBJECTS:], checks["floating parts"]
         bounds = bounds_of(self.objects, with_children=False)
-        self._tolerance = max(2 * bounds.radius * _TOUCHING, 1e-6)
+        self._tolerance = max(2 * bounds.radius * TOUCHING, 1e-6)
         for name, check in checks.items():
             try:
                 check()
@@ -62,6 +62,7 @@ class Report:
                 sorted(self._facts.items(), key=lambda pair: -max(pair[1].get("size_m", [0])))[:_MAX_LISTED]
             ),
             "unlisted_objects": len(facts[_MAX_LISTED:]),
+            "frames": animation.sample_frames(self.actions, 2) if self.actions else None,
             "not_checked": self._skipped,
         }
         more = [f"And {len(self._warnings) - _MAX_WARNINGS} more."] * (len(self._warnings) > _MAX_WARNINGS)
@@ -84,26 +85,19 @@ class Report:
                 self._warnings.append(f"{item.name!r} is empty: it has no faces.")
             elif not counts.instances and counts.triangles > MAX_TRIANGLES:
                 self._skipped.append(f"{item.name!r}, which has over {MAX_TRIANGLES:,} triangles")
-            elif surface := self._surface_of(item):
+            elif surface := surface_of(item):
                 self._examine(item, surface, facts)
-
-    def _surface_of(self, item: Any) -> Surface | None:
-        evaluated = item.evaluated_get(self._graph)
-        geometry = evaluated.evaluated_geometry() if item.type in GEOMETRY else None
-        if not (geometry and geometry.mesh and 0 < len(geometry.mesh.loops) <= 3 * MAX_TRIANGLES):
-            return None
-        return Surface(evaluated, geometry.mesh)
 
     def _examine(self, item: Any, surface: Surface, facts: Json) -> None:
         if not np.isfinite(surface.points).all() or np.sort(np.ptp(surface.points, axis=0))[1] == 0:
             return self._warnings.append(f"{item.name!r} has collapsed, or has coordinates that are not numbers.")
         low, high, topology = surface.points.min(axis=0), surface.points.max(axis=0), examine(surface)
         self._surfaces.append(surface)
-        facts |= {"size_m": _metres(high - low), "lowest_z_m": _metres(low)[2], "watertight": topology.watertight}
+        facts |= {"size_m": metres(high - low), "lowest_z_m": metres(low)[2], "watertight": topology.watertight}
         if item.type == "MESH":  # Blender itself leaves the caps of curves and text unjoined.
             self._warnings += _faults(item.name, topology)
         if self._sinks(low, high):
-            self._warnings.append(f"{item.name!r} sinks {_length(-low[2])} below the floor, which is z = 0.")
+            self._warnings.append(f"{item.name!r} sinks {length(-low[2])} below the floor, which is z = 0.")
         return None
 
     def _sinks(self, low: Points, high: Points) -> bool:
@@ -136,8 +130,8 @@ class Report:
         examined = {surface.name for surface in self._surfaces}
         for item in [*(objects[place] for place in np.flatnonzero(close).tolist()), *instancers]:
             self._on_time()
-            if item not in self._neighbours and _is_a_thing(item) and item.name not in examined:
-                surface = None if item.is_instancer else self._surface_of(item)
+            if item not in self._neighbours and is_a_thing(item) and item.name not in examined:
+                surface = None if item.is_instancer else surface_of(item)
                 self._neighbours[item] = surface.whole() if surface else _box_of(item)
             if item in self._neighbours:
                 yield self._neighbours[item]
@@ -161,7 +155,7 @@ class Report:
                             deepest[name] = max(deepest.get(name, (0, 0)), (float(-low[2]), frame))
         finally:
             for name, (depth, frame) in deepest.items():
-                self._warnings.append(f"{name!r} sinks {_length(depth)} below the floor at frame {frame}.")
+                self._warnings.append(f"{name!r} sinks {length(depth)} below the floor at frame {frame}.")
         return None
 
     def _extent(self, item: Any) -> tuple[Points, Points]:
@@ -175,7 +169,7 @@ class Report:
         return points.min(axis=0), points.max(axis=0)
 
 
-def _is_a_thing(item: Any) -> bool:
+def is_a_thing(item: Any) -> bool:
     """Not a light, a cutter, or a template that is only instanced."""
     has_shape = item.type in GEOMETRY or item.instance_type == "COLLECTION"
     return bool(
@@ -207,15 +201,15 @@ def _describe(floater: Floater, everything: list[Part]) -> str:
     what = ", ".join(map(repr, owners[:4])) + (f" and {len(owners) - 4} more" if len(owners) > 4 else "")
     if not is_whole:
         low, high = np.min([part.low for part in floater.parts], 0), np.max([part.high for part in floater.parts], 0)
-        what = f"A loose part of {what}, centred at {_metres((low + high) / 2)} m,"
+        what = f"A loose part of {what}, centred at {metres((low + high) / 2)} m,"
     nearest = "above the floor" if floater.nearest is None else f"from {floater.nearest!r}"
-    return f"{what} floats, {_length(floater.gap)} {nearest}."
+    return f"{what} floats, {length(floater.gap)} {nearest}."
 
 
-def _metres(lengths: Points) -> list[float]:
-    return [float(f"{round(length * metres_per_unit(), 6):.4g}") + 0.0 for length in lengths]
+def metres(lengths: Points) -> list[float]:
+    return [float(f"{round(each * metres_per_unit(), 6):.4g}") + 0.0 for each in lengths]
 
 
-def _length(length: float) -> str:
-    metres = length * metres_per_unit()
-    return f"{metres:.3g} m" if metres >= 0.1 else f"{metres * 1000:.3g} mm"
+def length(units: float) -> str:
+    real = units * metres_per_unit()
+    return f"{real:.3g} m" if real >= 0.1 else f"{real * 1000:.3g} mm"

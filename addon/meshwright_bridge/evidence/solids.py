@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import bpy
 import numpy as np
 from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
-from ..picture.bounds import Points
+from ..picture.bounds import GEOMETRY, Points
+
+MAX_TRIANGLES = 400_000
 
 Indices = NDArray[np.integer]
 
@@ -64,6 +67,18 @@ class Surface:
 
     def whole(self) -> Part:
         return Part(self.name, self.points, self.triangles)
+
+
+def surface_of(item: Any) -> Surface | None:
+    """None if it has no faces of its own, or too many."""
+    evaluated = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    if item.type == "MESH" and item.mode == "EDIT":  # Its arrays are filled only when they are asked for.
+        evaluated.to_mesh()
+        evaluated.to_mesh_clear()
+    geometry = evaluated.evaluated_geometry() if item.type in GEOMETRY else None
+    if geometry and geometry.mesh and 0 < len(geometry.mesh.loops) - 2 * len(geometry.mesh.polygons) <= MAX_TRIANGLES:
+        return Surface(evaluated, geometry.mesh)
+    return None
 
 
 def read(data: Any, field: str, kind: type[Any], width: int = 1) -> NDArray[Any]:

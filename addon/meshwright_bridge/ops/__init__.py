@@ -9,7 +9,7 @@ from ..api.operations import Effect
 from ..api.permissions import Need, Permission
 from ..link.call import Call, NeedsApproval, Outcome, Reply
 from ..safety.transaction import Edit, NotJustReading
-from . import export, inspector, outline, pictures, proof, render, scene, script, shape, time_travel, view
+from . import export, inspector, observer, outline, pictures, proof, render, scene, script, shape, time_travel, view
 from .services import Job, Services
 
 _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
@@ -20,6 +20,8 @@ _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
     operations.GetObjectDetail: scene.describe,
     operations.JumpToObject: view.jump,
     operations.Look: pictures.look,
+    operations.Overview: observer.overview,
+    operations.Observe: observer.observe,
     operations.DrawPreview: pictures.preview,
     operations.Export: export.export,
     operations.Undo: time_travel.undo,

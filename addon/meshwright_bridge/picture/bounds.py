@@ -50,7 +50,7 @@ class Bounds:
 
 def bounds_of(objects: list[Any], *, with_children: bool = True) -> Bounds:
     """Of these objects and their children. Around their origins, if none has a shape."""
-    family = _with_descendants(objects) if with_children else set(objects)
+    family = with_descendants(objects) if with_children else set(objects)
     shaped = [item for item in family if item.type in GEOMETRY]
     boxes, instances = _placed([(item.matrix_world, item.bound_box) for item in shaped]), _instances(family)
     sound = _sound(boxes)
@@ -95,7 +95,7 @@ def has_instances() -> bool:
     return any(instance.is_instance for instance in bpy.context.evaluated_depsgraph_get().object_instances)
 
 
-def _with_descendants(objects: list[Any]) -> set[Any]:
+def with_descendants(objects: list[Any]) -> set[Any]:
     """`children_recursive` reads the whole file for each object that it is asked of."""
     children = defaultdict(list)
     for item in bpy.data.objects:

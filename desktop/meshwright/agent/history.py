@@ -9,11 +9,15 @@ from meshwright.core.prompts import prompt
 from meshwright.core.tools import Picture, Tool, ToolResult
 from meshwright_bridge.api import Json
 
-_THINKING = ("thinking", "redacted_thinking")
+_PORTABLE = ("text", "image", "tool_use", "tool_result")
 
 
 def text_block(text: str) -> Json:
     return {"type": "text", "text": text}
+
+
+def from_user(text: str) -> Json:
+    return {"role": "user", "content": [text_block(text)]}
 
 
 def picture_block(picture: Picture) -> Json:
@@ -21,7 +25,7 @@ def picture_block(picture: Picture) -> Json:
 
 
 def result_block(call_id: str, result: ToolResult) -> Json:
-    content = [text_block(result.text.strip() or "(no output)"), *map(picture_block, result.pictures)]
+    content = [text_block(result.text.strip() or prompt("no_output")), *map(picture_block, result.pictures)]
     return {"type": "tool_result", "tool_use_id": call_id, "content": content, "is_error": result.failed}
 
 
@@ -31,6 +35,8 @@ def calls_in(blocks: list[Json]) -> list[Json]:
 
 def seal(messages: list[Json], unfinished_text: str = "") -> None:
     """Ends a broken-off turn so that another can follow: each call gets a result, and the model a last word."""
+    if messages and messages[-1]["content"] and messages[-1]["content"][-1]["type"] == "server_tool_use":
+        messages[-1:] = portable(messages[-1:])  # A search that was paused, and never taken up.
     if not messages or (messages[-1]["role"] == "assistant" and not calls_in(messages[-1]["content"])):
         return
     if messages[-1]["role"] == "assistant":
@@ -43,13 +49,17 @@ def seal(messages: list[Json], unfinished_text: str = "") -> None:
     messages.append({"role": "assistant", "content": [text_block(last_word)]})
 
 
-def fingerprint(model: str, system: str, tools: list[Tool]) -> str:
+def fingerprint(model: object, system: str, tools: list[Tool]) -> str:
     return hashlib.sha256(json.dumps([model, system, list(map(asdict, tools))]).encode()).hexdigest()[:16]
 
 
-def without_thinking(messages: Iterable[Json]) -> list[Json]:
-    """Thinking is bound to all that came before it. Once that has changed, the API takes the rest only without it."""
-    return [
-        message | {"content": [b for b in message["content"] if b["type"] not in _THINKING] or [text_block("...")]}
-        for message in messages
-    ]
+def portable(messages: Iterable[Json]) -> list[Json]:
+    """Thinking and web searches are bound to the model and to all before them. Once that changes, they must go."""
+
+    def kept(blocks: list[Json]) -> list[Json]:
+        plain = [
+            text_block(each["text"]) if each["type"] == "text" else each for each in blocks if each["type"] in _PORTABLE
+        ]
+        return plain or [text_block("...")]
+
+    return [message | {"content": kept(message["content"])} for message in messages]

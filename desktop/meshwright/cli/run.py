@@ -7,16 +7,16 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from meshwright.agent.loop import Ending
+from meshwright.agent.endings import Ending
 from meshwright.cli.terminal import plain
 from meshwright.core.errors import UserError
 from meshwright.core.events import on_quit_signals
 from meshwright.session.connection import Wanted
 from meshwright.session.exports import results_folder
-from meshwright.session.models import load_claude
+from meshwright.session.models import load_sdk
 from meshwright.session.run import Run
 from meshwright.session.session import Session
-from meshwright.store.chats import Entry, Notice, Saved, Step, Text
+from meshwright.store.chats import Checklist, Entry, Notice, Saved, Step, Text
 from meshwright.store.settings import load_settings
 
 
@@ -35,13 +35,13 @@ async def run(options: Namespace) -> int:
 async def _perform(options: Namespace) -> Run:
     settings = load_settings()
     out = options.out or results_folder(settings.workspace_folder(), options.prompt)
-    session, finished = Session(out, options.allow), None
+    session, finished = Session(out, options.allow, verify=options.verify), None
     session.problem.connect(_complain)
     if not options.json:
         session.entry_changed.connect(_Printer().show)
     try:
         await session.check_request(options.prompt)
-        session.tasks.spawn(load_claude())
+        session.tasks.spawn(load_sdk(session.settings))
         await session.connection.connect(Wanted(options.engine, options.instance, options.file))
         _check_writable(out)
         on_quit_signals(session.stop)
@@ -68,6 +68,7 @@ def _saved_the_scene(finished: Run) -> bool:
 def _report(finished: Run) -> dict[str, object]:
     entries = finished.turn.entries
     saved = [entry for entry in entries if isinstance(entry, Saved)]
+    checklists = [entry for entry in entries if isinstance(entry, Checklist) and entry.checks]
     return {
         "ok": finished.turn.ending == Ending.DONE,
         "ending": finished.turn.ending,
@@ -77,12 +78,15 @@ def _report(finished: Run) -> dict[str, object]:
         "notes": [note for entry in saved for note in entry.notes],
         "tool_calls": sum(isinstance(entry, Step) for entry in entries),
         "usage": asdict(finished.turn.usage),
+        "checks": [check.model_dump() for each in checklists[-1:] for check in each.checks],
+        "metrics": finished.metrics.model_dump(),
     }
 
 
 class _Printer:
     def __init__(self) -> None:
         self._printed = 0
+        self._checklists: list[Checklist] = []
 
     def show(self, entry: Entry) -> None:
         if isinstance(entry, Text):
@@ -96,10 +100,23 @@ class _Printer:
             _complain(entry.text)
         elif isinstance(entry, Saved):
             print(plain("\n".join([*entry.notes, *(f"Saved {file}" for file in entry.files)])))
+        elif isinstance(entry, Checklist):
+            self._show_checklist(entry)
         elif entry.state != "running":
             print(plain(f"[{entry.state}] {entry.title}"), flush=True)
             if entry.state == "failed":
                 print(plain(entry.output[:1000]), flush=True)
+            for warning in entry.report.get("warnings", ()):
+                print(plain(f"  {warning}"), flush=True)
+
+    def _show_checklist(self, checklist: Checklist) -> None:
+        """A plan when it is made, and results when they are all in."""
+        is_ready = checklist.steps or all(check.state != "waiting" for check in checklist.checks)
+        if is_ready and not any(checklist is each for each in self._checklists):
+            self._checklists.append(checklist)
+            lines = [f"- {step}" for step in checklist.steps]
+            lines = lines or [f"[{check.state}] {check.text}: {check.evidence}" for check in checklist.checks]
+            print(plain("\n".join([checklist.title, *lines])), flush=True)
 
 
 def _complain(problem: str) -> None:

@@ -98,12 +98,8 @@ async def load_in_background(module: str) -> None:
     def load() -> None:
         with _loading:
             if module not in sys.modules:
-                gc.disable()
-                try:
-                    importlib.import_module(module)
-                    gc.freeze()
-                finally:
-                    gc.enable()
+                importlib.import_module(module)
+                gc.freeze()
 
     await in_daemon_thread(load)
 

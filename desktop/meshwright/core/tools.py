@@ -1,9 +1,11 @@
 """Tools as the agent sees them, whichever server they come from, and what a model costs."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 from meshwright_bridge.api import Json
 
+NOT_JSON = "_not_json"
+"""Holds the arguments of a call, as the model wrote them, when they could not be read."""
 TERMS_META = "meshwright/terms"
 """The key in a call's `_meta` under which the app passes its grants, and the scene that it means."""
 
@@ -23,13 +25,13 @@ class Usage:
     cached_tokens: int = 0
     """The part of the input that was read from the cache."""
     output_tokens: int = 0
+    cache_written_tokens: int = 0
+    """The part of the input that was written to it."""
+    cost: float = 0
+    """At the prices that the user entered, in their currency."""
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            self.input_tokens + other.input_tokens,
-            self.cached_tokens + other.cached_tokens,
-            self.output_tokens + other.output_tokens,
-        )
+        return Usage(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
 
 
 @dataclass(frozen=True)

@@ -102,9 +102,9 @@ async def _other_addons(_settings: Settings, _keys: Keys) -> Finding:
 
 
 async def _key(settings: Settings, keys: Keys) -> Finding:
-    if not (credential := await keys.find()):
+    if not (credential := await keys.find(settings.provider)):
         return Finding(Level.PROBLEM, tr("None is set. The chat needs one, and the rest works without."), Fix.SETTINGS)
-    await try_key(credential, settings.model)
+    await try_key(credential, settings)
     return Finding(Level.GOOD, tr("It works with {model}.").format(model=settings.model))
 
 

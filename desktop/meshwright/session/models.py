@@ -1,29 +1,41 @@
 """Reaching the model, whose SDK is too slow to load on the window's thread."""
 
-from typing import TYPE_CHECKING
+import sys
 
+from meshwright.agent.model import Provider
 from meshwright.core.events import in_daemon_thread, load_in_background
 from meshwright.store.keys import Credential
+from meshwright.store.settings import Settings
 
-if TYPE_CHECKING:
-    from meshwright.agent.claude import Claude
-
-
-async def load_claude() -> None:
-    await load_in_background("meshwright.agent.claude")
-
-
-async def open_claude(credential: Credential, model: str) -> "Claude":
-    await load_claude()
-    from meshwright.agent.claude import Claude
-
-    return await in_daemon_thread(lambda: Claude(credential, model))  # It loads certificates.
+_PROVIDERS = {
+    "anthropic": ("meshwright.agent.claude", "Claude"),
+    "openai": ("meshwright.agent.compatible", "Compatible"),
+}
 
 
-async def try_key(credential: Credential, model: str) -> None:
+async def load_sdk(settings: Settings) -> None:
+    await load_in_background(_PROVIDERS[settings.provider][0])
+
+
+async def open_model(credential: Credential, settings: Settings) -> Provider:
+    await load_sdk(settings)
+    module, name = _PROVIDERS[settings.provider]
+    provider: Provider = await in_daemon_thread(lambda: getattr(sys.modules[module], name)(credential, settings))
+    return provider
+
+
+async def try_key(credential: Credential, settings: Settings) -> None:
     """Raises what a real message would: a wrong key, no credit, or no such model."""
-    claude = await open_claude(credential, model)
+    provider = await open_model(credential, settings)
     try:
-        await claude.try_out()
+        await provider.try_out()
     finally:
-        await claude.close()
+        await provider.close()
+
+
+async def list_models(credential: Credential, settings: Settings) -> list[str]:
+    provider = await open_model(credential, settings)
+    try:
+        return await provider.models()
+    finally:
+        await provider.close()

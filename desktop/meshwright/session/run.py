@@ -1,68 +1,40 @@
 """One turn, from the user's words to the saved results."""
 
 import asyncio
-import json
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-from pathlib import Path
 
 from meshwright.agent import history
-from meshwright.agent.loop import Agent, Ending
-from meshwright.agent.model import Model
+from meshwright.agent.conversation import Conversation
+from meshwright.agent.endings import EXPLANATIONS, Ended, Ending
+from meshwright.agent.loop import Agent
+from meshwright.agent.meter import Metered
+from meshwright.agent.model import Model, ModelReply
+from meshwright.agent.verified.flow import Verifier
 from meshwright.core.errors import UserError
 from meshwright.core.events import explain
-from meshwright.core.prompts import prompt
-from meshwright.core.text import tr, tr_later
-from meshwright.core.tools import TERMS_META, Tool, ToolResult, Usage
-from meshwright.session import exports
-from meshwright.session.approvals import Approvals
-from meshwright.session.connection import Connection
-from meshwright.session.timeline import Timeline
-from meshwright.store.chats import Entry, Notice, Step, Text, Turn
-from meshwright.store.settings import Settings
-from meshwright_bridge.api import Json
-from meshwright_bridge.api.errors import BridgeError, Code
-from meshwright_bridge.api.operations import OPERATIONS, Ping
+from meshwright.core.prompts import prompt_version
+from meshwright.core.text import tr
+from meshwright.session import briefing, exports
+from meshwright.session.steps import Steps
+from meshwright.session.surroundings import Surroundings
+from meshwright.store.chats import Entry, Notice, Text, Turn
+from meshwright.store.metrics import Metrics
+from meshwright.store.notes import load_notes
+from meshwright_bridge.api.operations import Ping
 from meshwright_bridge.api.permissions import Terms
-from meshwright_bridge.api.schema import parse
-
-_EXPLANATIONS = {
-    Ending.STEP_LIMIT: tr_later("This turn reached its limit of steps. Say “carry on” to continue."),
-    Ending.REPEATING: tr_later("Claude kept repeating one step, so the turn was ended. Try asking in another way."),
-    Ending.CUT_OFF: tr_later(
-        "Claude's reply was cut off, and its unfinished step was not run. Say “carry on” to continue."
-    ),
-    Ending.TOO_LONG: tr_later(
-        "Claude's reply was too long, and its unfinished step was not run. Ask for one part at a time."
-    ),
-    Ending.REFUSED: tr_later("Claude declined this request. Try asking in another way."),
-    Ending.CHAT_FULL: tr_later(
-        "This chat has grown too long for the model. Start a new chat: your scene stays as it is."
-    ),
-}
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    settings: Settings
-    connection: Connection
-    timeline: Timeline
-    approvals: Approvals
-    out: Path | None
-    """Where each run's results go. With none, a run that edits gets a new folder in the workspace."""
-    show: Callable[[Entry], None]
 
 
 class Run:
     def __init__(self, turn: Turn, around: Surroundings, on_progress: Callable[[], None]) -> None:
         self.turn, self._on_progress = turn, on_progress
+        self.metrics = Metrics(model=around.settings.model, prompt_version=prompt_version(), verified=around.verify)
         self.saving = False
         self._around, self._chat = around, around.timeline.chat
-        self._listing: dict[str, Tool] = {}
-        self._edited = self._answered = self._reachable = False
-        self._working: asyncio.Task[Ending] | None = None
+        self._steps = Steps(turn, around, self.metrics, self._add, self._before_a_call)
+        self._answered = self._reachable = False
+        self._working: asyncio.Task[None] | None = None
         self._interruption: str | None = None
 
     def stop(self, because: str = "") -> None:
@@ -79,6 +51,7 @@ class Run:
         ending = self._ending(self._working)
         if ending is Ending.FAILED and not self._answered:
             self.turn.messages.clear()  # A request that the API refuses must not block every later one.
+            self.turn.summary = None
         self.turn.ending, self.saving = ending, True
         self._on_progress()
         if not self._interruption:  # Otherwise the scene that it worked on is gone.
@@ -93,101 +66,64 @@ class Run:
                 self._add(Notice(text=str(error), is_error=True))
                 self.turn.ending = Ending.FAILED
         await self._save_chat()
+        self.metrics.outcome, self.metrics.total_seconds = self.turn.ending, time.time() - self.metrics.started
+        if not self.turn.recorded:
+            await asyncio.to_thread(self.metrics.append)
 
-    async def call(self, name: str, arguments: Json) -> ToolResult:
-        self._answered = True
-        title, edits = self._describe(name, arguments)
-        step, started = Step(tool=name, title=title, arguments=arguments), time.monotonic()
-        self._add(step)
-        try:
-            result = await self._call(name, arguments, edits)
-        except UserError as error:
-            self._edited |= edits and self.turn.before is not None  # A server that died may have passed it on.
-            result = ToolResult(str(error), failed=True)
-        except asyncio.CancelledError:
-            self._edited |= edits  # It may have finished just as it was stopped.
-            step.state = "stopped"
-            self._around.show(step)
-            raise
-        step.state, step.output = "failed" if result.failed else "done", result.text
-        step.picture = result.pictures[0].base64 if result.pictures else ""
-        step.changes = result.structured.get("changes", {})
-        step.seconds = time.monotonic() - max(started, self._around.approvals.last_answered)
-        self._around.show(step)
-        return result
-
-    async def _converse(self, open_model: Callable[[], Awaitable[Model]]) -> Ending:
-        around, turn = self._around, self.turn
+    async def _converse(self, open_model: Callable[[], Awaitable[Model]]) -> None:
+        around, turn, settings = self._around, self.turn, self._around.settings
         await around.connection.wait_for_engine()
-        listing = await around.connection.server.tools()
-        self._listing = {tool.name: tool for tool in listing}
-        system = prompt("system").replace("{version}", around.connection.link.instance.blender_version)
-        turn.setup = history.fingerprint(around.settings.model, system, listing)
-        last = next((each for each in reversed(self._chat.turns) if each.messages), None)
-        replaced = last and (last.partly_lost or last.document != around.connection.link.instance.document)
-        notes = [prompt("scene_replaced")] if replaced else []
-        if turn.context:
-            notes.append(prompt("context").replace("{context}", json.dumps(turn.context, ensure_ascii=False)))
-        texts = map(history.text_block, filter(None, [*notes, turn.prompt]))
-        turn.messages.append({"role": "user", "content": [*map(history.picture_block, turn.pictures), *texts]})
+        await self._steps.list_tools()
+        instance, observer = around.connection.link.instance, briefing.SceneObserver(around.connection, turn)
+        system = briefing.system_prompt(instance.blender_version)
+        model_setup = [settings.provider, settings.model, settings.web_search]
+        turn.setup = history.fingerprint(model_setup, system, self._steps.listing)
         self._note_scene()
+        turn.notes = await asyncio.to_thread(load_notes, instance)
+        earlier = [each for each in self._chat.turns if each.messages and each is not turn]
+        request = [*map(history.picture_block, turn.pictures), *briefing.pointer_blocks(turn)]
+        request += [history.text_block(turn.prompt)] if turn.prompt else []
+        news = await briefing.news_for(turn, earlier[-1] if earlier else None, observer)
+        turn.messages.append({"role": "user", "content": news + request})
         await self._save_chat()
-        model = await open_model()
-        agent = Agent(model, system, listing, self, around.settings.max_steps, self._stream, self._count)
+        conversation = Conversation(earlier, turn, settings.context_tokens, briefing.notes_blocks(turn.notes))
+        model = Metered(await open_model(), settings, self.metrics, self._count)
+        agent = Agent(model, system, self._steps, self._stream, self._summarised)
         try:
-            return await agent.run(self._earlier_messages(), turn.messages)
+            if around.verify:
+                verifier = Verifier(agent, observer, self.metrics, settings.max_replans, self._add, around.show)
+                await verifier.run(conversation, await briefing.planner_briefing(turn, earlier, observer) + request)
+            else:
+                await agent.run(conversation)
         finally:
+            history.seal(turn.messages)
             await model.close()
 
-    def _count(self, usage: Usage) -> None:
-        self.turn.usage += usage
-        self._chat.heading.usage += usage
+    def _count(self, reply: ModelReply) -> None:
+        self._answered = True
+        self.turn.usage += reply.usage
+        self._chat.heading.usage += reply.usage
+        for search in (block for block in reply.blocks if block["type"] == "server_tool_use"):
+            self._add(Notice(text=tr("Searched the web for “{words}”").format(words=search["input"].get("query", ""))))
         self._on_progress()
 
-    def _earlier_messages(self) -> list[Json]:
-        turns = [turn for turn in self._chat.turns if turn.messages and turn is not self.turn]
-        stale = max((index + 1 for index, turn in enumerate(turns) if turn.setup != self.turn.setup), default=0)
-        older = history.without_thinking(message for turn in turns[:stale] for message in turn.messages)
-        return older + [message for turn in turns[stale:] for message in turn.messages]
+    def _summarised(self) -> None:
+        self._add(Notice(text=tr("The chat grew long, so the model now works from a summary of its earlier part.")))
 
-    def _describe(self, name: str, arguments: Json) -> tuple[str, bool]:
-        """A title for the step, and whether it may change the scene."""
-        with suppress(KeyError, BridgeError):
-            operation = parse(OPERATIONS[name], arguments)
-            return operation.label(), operation.effect().edits
-        tool = self._listing.get(name)
-        return (tool.title, not tool.read_only) if tool else (name, False)
-
-    async def _call(self, name: str, arguments: Json, edits: bool) -> ToolResult:
-        around = self._around
-        await around.connection.wait_for_engine()
-        if edits and self.turn.before is None:
-            try:
-                self.turn.before = await around.timeline.checkpoint()
-            except UserError as error:
-                raise UserError(
-                    tr("The edit was not run, as there would be no way back from it. {error}").format(error=error)
-                ) from None
+    async def _before_a_call(self) -> None:
         await self._save_chat()
         self._note_scene()
-        meta = {TERMS_META: asdict(Terms(grants=tuple(around.approvals.grants), document=self.turn.document))}
-        result = await around.connection.server.call(name, arguments, meta, repeatable=not edits)
-        code = result.structured.get("code")
-        if code == Code.TIMEOUT and around.connection.engine:
-            around.connection.engine.suspect()
-        self._edited |= bool(result.structured.get("changes")) or (edits and code == Code.DISCONNECTED)
-        return result
 
-    def _ending(self, work: asyncio.Task[Ending]) -> Ending:
+    def _ending(self, work: asyncio.Task[None]) -> Ending:
         if work.cancelled():
             self._add(Notice(text=self._interruption or tr("Stopped."), is_error=bool(self._interruption)))
             return Ending.FAILED if self._interruption else Ending.STOPPED
-        if error := work.exception():
+        if isinstance(error := work.exception(), Ended):
+            self._add(Notice(text=tr(EXPLANATIONS[error.ending]), is_error=True))
+            return error.ending
+        if error:
             self._add(Notice(text=explain(error), is_error=True))
-            return Ending.FAILED
-        if work.result() in _EXPLANATIONS:
-            self._add(Notice(text=tr(_EXPLANATIONS[work.result()]), is_error=True))
-        return work.result()
+        return Ending.FAILED if error else Ending.DONE
 
     def _note_scene(self) -> None:
         if instance := self._around.connection.instance:
@@ -220,14 +156,14 @@ class Run:
         return self.turn.ending == Ending.DONE
 
     async def _close_checkpoints(self) -> None:
-        if not self._edited:
+        if not self._steps.edited:
             await self._around.timeline.discard_before(self.turn)
         elif self._reachable:
             self.turn.after = await self._around.timeline.checkpoint()
 
     async def _save_results(self) -> None:
-        out, done = self._around.out, self.turn.ending == Ending.DONE
-        if self._reachable and ((done or self._edited) if out else (done and self._edited)):
+        out, done = self._around.out, self.turn.ending in (Ending.DONE, Ending.UNVERIFIED)
+        if self._reachable and ((done or self._steps.edited) if out else (done and self._steps.edited)):
             folder = out or exports.results_folder(self._around.settings.workspace_folder(), self.turn.prompt)
             self._add(await exports.save_results(self._around.connection.link, folder))
 

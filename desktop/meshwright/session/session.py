@@ -16,15 +16,18 @@ from meshwright.core.tools import Picture
 from meshwright.session import exports
 from meshwright.session.approvals import Approvals
 from meshwright.session.connection import Connection, Wanted
-from meshwright.session.models import open_claude
+from meshwright.session.models import open_model
 from meshwright.session.recovery import Recovery
-from meshwright.session.run import Run, Surroundings
+from meshwright.session.run import Run
 from meshwright.session.shelf import Shelf, belongs_to, own_blender
+from meshwright.session.surroundings import Surroundings
 from meshwright.session.timeline import Timeline, replace_doubt
 from meshwright.store.chats import Chat, Entry, Saved, Turn
 from meshwright.store.keys import Credential, Keys
+from meshwright.store.notes import carry_notes_over
 from meshwright.store.settings import Settings, load_settings, save_settings
 from meshwright_bridge.api import Json
+from meshwright_bridge.api.instances import Instance
 from meshwright_bridge.api.permissions import Permission
 
 MAX_PROMPT_CHARACTERS = 200_000
@@ -50,7 +53,8 @@ class Session:
         self.entry_changed: Signal[[Entry]] = Signal()
         self.keys, self.tasks = Keys(), Tasks(self.report)
         self.settings = self._load_settings()
-        self.verify = self.settings.verify if verify is None else verify
+        self._verify = verify
+        self._seen: Instance | None = None
         self._out = out and out.absolute()
         self._idle = asyncio.Event()
         self._following, self._document = False, ""
@@ -61,9 +65,14 @@ class Session:
         self.shelf = Shelf(self.timeline)
         self.recovery = Recovery(self.connection, self.timeline, self.shelf, lambda: self.settings, self.report)
         self.connection.changed.connect(self._scene_may_have_changed)
+        self.connection.changed.connect(self._carry_notes_over)
         self.connection.lost.connect(self._blender_lost)
         self.connection.event.connect(self._received)
         self.timeline.chat_switched.connect(lambda: self.approvals.grants.clear())
+
+    @property
+    def verify(self) -> bool:
+        return self.settings.verify if self._verify is None else self._verify
 
     def report(self, problem: str) -> None:
         self.problems = [*self.problems[-9:], problem]
@@ -74,8 +83,8 @@ class Session:
         self.settings = settings
         self.settings_changed.emit()
 
-    async def keep_key(self, credential: Credential) -> None:
-        if not await self.keys.keep(credential):
+    async def keep_key(self, credential: Credential, provider: str) -> None:
+        if not await self.keys.keep(credential, provider):
             self.news.emit(
                 tr("This computer has no working keyring, so the key is held in memory until Meshwright closes.")
             )
@@ -86,10 +95,12 @@ class Session:
             raise UserError(tr("Say what you would like to make or change."))
         if len(request) > MAX_PROMPT_CHARACTERS:
             raise UserError(tr("A message may hold at most {limit:,} characters.").format(limit=MAX_PROMPT_CHARACTERS))
-        if credential := await self.keys.find():
+        if credential := await self.keys.find(self.settings.provider):
             return credential
         raise NoKey(
-            tr("The chat needs an Anthropic API key. Enter one in the app's Settings, or set ANTHROPIC_API_KEY.")
+            tr("The chat needs an API key. Enter one in the app's Settings, or set {variable}.").format(
+                variable=f"{self.settings.provider.upper()}_API_KEY"
+            )
         )
 
     async def send(
@@ -116,7 +127,7 @@ class Session:
                 await self.timeline.take_out(replacing, sure=sure)
             turn = Turn(prompt=request, pictures=list(pictures), context=context or {})
             self.approvals.note_request(request)
-            return await self._perform(turn, partial(open_claude, credential, self.settings.model))
+            return await self._perform(turn, partial(open_model, credential, self.settings), verify=self.verify)
 
     async def watch_example(self) -> Run:
         """In an engine and a chat of its own, so that nothing of the user's is touched."""
@@ -130,7 +141,7 @@ class Session:
             await self.connection.use_engine()
             await self.timeline.switch_chat(Chat())
             self.timeline.chat.heading.title = tr("Recorded example: a windmill")
-            run = await self._perform(Turn(prompt=recording.request, recorded=True), recorded)
+            run = await self._perform(Turn(prompt=recording.request, recorded=True), recorded, verify=False)
             await self.recovery.forget()  # There is nothing of theirs in it yet.
             return run
 
@@ -199,15 +210,15 @@ class Session:
         await self.connection.close()
         await self.tasks.close()
 
-    async def _perform(self, turn: Turn, open_model: Callable[[], Awaitable[Model]]) -> Run:
+    async def _perform(self, turn: Turn, reach_model: Callable[[], Awaitable[Model]], *, verify: bool) -> Run:
         around = Surroundings(
-            self.settings, self.connection, self.timeline, self.approvals, self._out, self.entry_changed.emit
+            self.settings, self.connection, self.timeline, self.approvals, self._out, self.entry_changed.emit, verify
         )
         self.run = run = Run(turn, around, self.activity_changed.emit)
         self.timeline.add(turn)
         self.turn_started.emit(turn)
         self.activity_changed.emit()
-        await run.perform(open_model)
+        await run.perform(reach_model)
         return run
 
     async def _show_chat(self, chat_id: str | None) -> Chat:
@@ -216,6 +227,12 @@ class Session:
         for problem in problems:
             self.report(problem)
         return chat
+
+    def _carry_notes_over(self) -> None:
+        before, now = self._seen, self.connection.instance
+        self._seen = now or before
+        if before and now and before.document == now.document and before.file != now.file:
+            self.tasks.spawn(asyncio.to_thread(carry_notes_over, before, now))
 
     def _scene_may_have_changed(self) -> None:
         if self._following and (instance := self.connection.instance) and instance.document != self._document:

@@ -2,8 +2,8 @@
 
 import asyncio
 
+from meshwright.agent.endings import Ending
 from meshwright.agent.history import seal
-from meshwright.agent.loop import Ending
 from meshwright.blender import discovery
 from meshwright.core.errors import UserError
 from meshwright.core.events import Signal

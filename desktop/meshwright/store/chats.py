@@ -34,6 +34,7 @@ class Step(BaseModel):
     picture: str = ""
     """Base64."""
     changes: Json = {}
+    report: Json = {}
     seconds: float = 0
 
 
@@ -49,7 +50,21 @@ class Saved(BaseModel):
     notes: list[str] = []
 
 
-Entry = Annotated[Text | Step | Notice | Saved, Field(discriminator="kind")]
+class Check(BaseModel):
+    text: str
+    by_code: bool
+    state: Literal["waiting", "passed", "failed", "unproven"] = "waiting"
+    evidence: str = ""
+
+
+class Checklist(BaseModel):
+    kind: Literal["checklist"] = "checklist"
+    title: str
+    steps: list[str] = []
+    checks: list[Check] = []
+
+
+Entry = Annotated[Text | Step | Notice | Saved | Checklist, Field(discriminator="kind")]
 
 
 class Turn(documents.Document, validate_assignment=False):
@@ -65,6 +80,12 @@ class Turn(documents.Document, validate_assignment=False):
     """What the user sees."""
     messages: list[Json] = Field(default_factory=list)
     """What the model sees."""
+    summary: Json | None = None
+    """A message that takes the place of all earlier turns, and of the first `summarised` messages of this one."""
+    summarised: int = 0
+    context_tokens: int = 0
+    notes: str = ""
+    """The file's notes, as the model knows them."""
     setup: str = ""
     """A fingerprint of the model, system prompt and tools that its thinking is bound to."""
     ending: str = ""

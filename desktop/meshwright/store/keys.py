@@ -12,7 +12,10 @@ from meshwright.core.logs import keep_out_of_logs
 from meshwright.core.text import tr
 
 ANTHROPIC_URL = "https://api.anthropic.com"
-_SERVICE, _ACCOUNT = "Meshwright", "anthropic"
+ADDRESSES = {"anthropic": ANTHROPIC_URL, "openai": "https://api.openai.com/v1"}
+NO_KEY = "not-needed"
+"""The SDKs insist on one."""
+_SERVICE = "Meshwright"
 
 
 @dataclass(frozen=True)
@@ -41,48 +44,53 @@ class Keys:
     """Keyring calls run on a thread, because a locked keyring waits for the user without limit."""
 
     def __init__(self) -> None:
-        self._known: Credential | None = None
+        self._known: dict[str, Credential | None] = {}
 
-    async def find(self) -> Credential | None:
-        self._known = self._known or await in_daemon_thread(_read)
-        return self._known or _from_environment()
+    async def find(self, provider: str = "anthropic") -> Credential | None:
+        if not self._known.get(provider) and (stored := await in_daemon_thread(lambda: _read(provider))):
+            self._known[provider] = self._known.get(provider) or stored
+        return self._known.get(provider) or _from_environment(provider)
 
-    async def keep(self, credential: Credential) -> bool:
+    async def keep(self, credential: Credential, provider: str = "anthropic") -> bool:
         """False if there is no working keyring, and the key lasts only until the app closes."""
-        self._known = credential
-        return await in_daemon_thread(lambda: _write(credential))
+        self._known[provider] = credential
+        return await in_daemon_thread(lambda: _write(credential, provider))
 
-    async def forget(self) -> None:
-        self._known = None
-        await in_daemon_thread(_delete)
+    async def forget(self, provider: str = "anthropic") -> None:
+        self._known[provider] = None
+        await in_daemon_thread(lambda: _delete(provider))
 
 
-def _from_environment() -> Credential | None:
-    key = os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")
-    return Credential.as_typed(key, os.environ.get("ANTHROPIC_BASE_URL", "")) if key else None
+def _from_environment(provider: str) -> Credential | None:
+    key, token, address = (
+        os.environ.get(f"{provider.upper()}_{name}") for name in ("API_KEY", "AUTH_TOKEN", "BASE_URL")
+    )
+    if provider == "openai" and address:
+        key = key or NO_KEY
+    return Credential.as_typed(key, address or ADDRESSES[provider]) if (key := key or token) else None
 
 
 # Besides KeyringError, the back ends let through whatever D-Bus or the OS raises.
 
 
-def _read() -> Credential | None:
+def _read(provider: str) -> Credential | None:
     import keyring
 
     with suppress(Exception):
-        return Credential(**json.loads(keyring.get_password(_SERVICE, _ACCOUNT) or ""))
+        return Credential(**json.loads(keyring.get_password(_SERVICE, provider) or ""))
     return None
 
 
-def _write(credential: Credential) -> bool:
+def _write(credential: Credential, provider: str) -> bool:
     import keyring
 
     with suppress(Exception):
-        keyring.set_password(_SERVICE, _ACCOUNT, json.dumps(asdict(credential)))
-    return _read() == credential  # The null back end takes a key and keeps nothing.
+        keyring.set_password(_SERVICE, provider, json.dumps(asdict(credential)))
+    return _read(provider) == credential  # The null back end takes a key and keeps nothing.
 
 
-def _delete() -> None:
+def _delete(provider: str) -> None:
     import keyring
 
     with suppress(Exception):
-        keyring.delete_password(_SERVICE, _ACCOUNT)
+        keyring.delete_password(_SERVICE, provider)

@@ -14,11 +14,12 @@ from PySide6.QtWidgets import QApplication
 from meshwright.core.events import in_daemon_thread, on_quit_signals
 from meshwright.core.logs import start_logging
 from meshwright.session.connection import Wanted
-from meshwright.session.models import load_claude
+from meshwright.session.models import load_sdk
 from meshwright.session.session import Session
 from meshwright.store.settings import readable_settings
 from meshwright.store.window_state import WindowState
 from meshwright.ui.chat.markup import warm_up
+from meshwright.ui.collector import collecting_here
 from meshwright.ui.language import apply_language
 from meshwright.ui.main_window import MainWindow
 from meshwright.ui.theme import apply_theme, icon
@@ -37,7 +38,7 @@ def open_window(engine: bool, instance: str | None, file: Path | None) -> int:
     app.setApplicationName("Meshwright")
     app.setWindowIcon(icon("app"))
     app.setQuitOnLastWindowClosed(False)
-    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
+    with collecting_here(), asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
         runner.run(_until_closed(Wanted(engine, instance, file)))
     return 0
 
@@ -65,7 +66,7 @@ async def running_window(wanted: Wanted) -> AsyncIterator[MainWindow]:
     session.tasks.spawn(in_daemon_thread(warm_up))
     # The SDK loads while the user types their first message.
     window.chat.composer.box.textChanged.connect(
-        lambda: session.tasks.spawn(load_claude()), Qt.ConnectionType.SingleShotConnection
+        lambda: session.tasks.spawn(load_sdk(session.settings)), Qt.ConnectionType.SingleShotConnection
     )
     try:
         yield window

@@ -39,9 +39,7 @@ class MainWindow(QMainWindow):
             RecoveryBanner(session),
             BlenderPicker(session),
         )
-        self.chat = ChatPane(
-            session, self.scene.outline, lambda: self.open_settings(tr("The chat needs an Anthropic API key."))
-        )
+        self.chat = ChatPane(session, self.scene.outline, lambda: self.open_settings(tr("The chat needs an API key.")))
         self.tree = TreePane(session, self.scene, self.banner.offer)
         self.preview = PreviewPane(session, self.scene, self.tree.select, self.open_welcome)
         self.inspector = Inspector(self.scene.inspection, session.tasks)

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from meshwright.core.paths import log_file
 from meshwright.core.text import tr
+from meshwright.session.connection import NOT_CONNECTED
 from meshwright.ui.setup.doctor_dialog import DoctorDialog
+from meshwright.ui.setup.notes_dialog import NotesDialog
 from meshwright.ui.widgets import action, show_folder
 
 if TYPE_CHECKING:
@@ -31,6 +33,12 @@ def fill_menus(window: "MainWindow") -> None:
         folder = session.settings.workspace_folder()
         show_folder(next(each for each in (folder, *folder.parents) if each.exists()))
 
+    def show_notes() -> None:
+        if instance := session.connection.instance:
+            NotesDialog(session, instance, window).open()
+        else:
+            session.report(tr(NOT_CONNECTED))
+
     exports = QMenu(tr("Export"), window)
     exports.addActions(list(preview.exports.export_actions.values()))
     quit_action = command(tr("Quit"), window.close, "Ctrl+Q")
@@ -51,6 +59,9 @@ def fill_menus(window: "MainWindow") -> None:
             command(tr("Write a message"), chat.show_chat, "Ctrl+L"),
             command(tr("Attach reference images"), chat.composer.attachments.choose, "Ctrl+I"),
             window.stop_action,
+            None,
+            chat.composer.verify_action,
+            command(tr("Notes on this file"), show_notes, "Ctrl+Shift+N"),
         ],
         tr("&View"): [*preview.view_actions, None, preview.play_bar.play_action, preview.render_bar.render_action],
         tr("&Window"): [

@@ -15,7 +15,18 @@ from meshwright.store.chats import Turn
 from meshwright.ui.chat.attachments import Attachments
 from meshwright.ui.chat.message_box import MessageBox
 from meshwright.ui.chat.turn_views import describe_selection, describe_tokens, itemise_tokens
-from meshwright.ui.widgets import OneLine, button, column, confirm, icon_button, panel, row, tooltip
+from meshwright.ui.widgets import (
+    OneLine,
+    action,
+    button,
+    column,
+    confirm,
+    icon_button,
+    panel,
+    row,
+    tool_button,
+    tooltip,
+)
 from meshwright_bridge.api import Json
 
 
@@ -44,7 +55,16 @@ class Composer(QFrame):
         cancel = button(tr("Cancel"), self.cancel_editing, "quiet")
         self._editing_row = panel(row(OneLine(tr("Editing an earlier message"), "busy"), cancel))
         attach = icon_button("picture", tr("Attach reference images"), self.attachments.choose)
-        buttons = row(attach, self.activity, self.stop_button, self.send_button, spacing=6)
+        self.verify_action = action(
+            self, tr("Verify"), lambda: session.tasks.spawn(self._toggle_verify()), "Ctrl+Shift+Y"
+        )
+        self.verify_action.setCheckable(True)
+        self.verify_action.setToolTip(
+            tooltip(tr("Plan first, check the result, and mend what fails. It takes more tokens."))
+        )
+        verify = tool_button(self.verify_action)
+        verify.setObjectName("switch")
+        buttons = row(attach, verify, self.activity, self.stop_button, self.send_button, spacing=6)
         parts = (self._editing_row, self._selection_row, self.attachments, self.box, buttons)
         self.setLayout(column(*parts, margin=(10, 8), spacing=2))
         self.box.submitted.connect(self._submit)
@@ -87,6 +107,10 @@ class Composer(QFrame):
 
     def retry(self, turn: Turn) -> None:
         self._send(Draft(turn.prompt, turn.pictures), turn.context, turn, lambda: None)
+
+    async def _toggle_verify(self) -> None:
+        settings = self._session.settings
+        await self._session.change_settings(settings.model_copy(update={"verify": not settings.verify}))
 
     def _draft(self) -> Draft:
         return Draft(self.box.toPlainText(), self.attachments.pictures)
@@ -154,6 +178,7 @@ class Composer(QFrame):
         self.stop_button.setVisible(can_stop)
         self.send_button.setVisible(not can_stop)
         self.send_button.setEnabled(has_content and not session.occupied and not self.attachments.loading)
+        self.verify_action.setChecked(session.verify)
         self._editing_row.setVisible(self._editing is not None)
         self._selection_row.setVisible("selected" in context and not self._editing)
         self.selection.setText(describe_selection(context) if "selected" in context else "")

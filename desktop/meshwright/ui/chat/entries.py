@@ -13,12 +13,13 @@ from meshwright.store.chats import Notice, Saved, Step, Text
 from meshwright.ui.chat.markup import render_markdown, sections
 from meshwright.ui.chat.text_views import CodeBox, Prose
 from meshwright.ui.images import Thumbnail
+from meshwright.ui.scene.measures import describe_size
 from meshwright.ui.theme import icon
 from meshwright.ui.widgets import OneLine, button, clear, column, icon_button, label, panel, restyle, row, show_folder
 from meshwright_bridge.api import Json
 
 _REDRAW_MS = 40
-_PICTURE_SIDE = 260
+_PICTURE_SIDE = 220
 _NAMES_SHOWN = 4
 _MARKS = {"running": ("●", "busy"), "done": ("✓", "good"), "failed": ("✕", "error"), "stopped": ("■", "muted")}
 
@@ -55,11 +56,14 @@ class StepView(EntryView):
         self.setObjectName("card")
         self._step, self._unfolded, self._tasks = step, unfolded, tasks
         self._mark, self._time, self._summary = label(wrap=False), label(style="muted", wrap=False), label()
+        self._warnings = label(style="busy")
         self._picture, self._details = column(), column(spacing=4)
         self.fold_button = icon_button("right", tr("Details"), self._toggle)
         self._mark.setFixedWidth(14)
         self._header = panel(row(self._mark, OneLine(step.title, "title"), self._time, self.fold_button, spacing=6))
-        self.setLayout(column(self._header, self._summary, self._details, self._picture, margin=(10, 6), spacing=4))
+        self.setLayout(
+            column(self._header, self._summary, self._warnings, self._details, self._picture, margin=(10, 6), spacing=4)
+        )
         self.refresh()
 
     def refresh(self) -> None:
@@ -72,6 +76,11 @@ class StepView(EntryView):
         self._time.setText(f"{step.seconds:.1f} s" if step.seconds >= 0.1 else f"{step.seconds * 1000:.0f} ms")
         self._time.setHidden(not step.seconds)
         changes = describe_changes(step.changes, None if is_open else _NAMES_SHOWN)
+        if size := step.report.get("size_m"):
+            triangles = tr("Triangles: {count:,}").format(count=step.report.get("triangles", 0))
+            changes += f"\n{describe_size(size)} · {triangles}"
+        self._warnings.setText("\n".join(step.report.get("warnings", ())))
+        self._warnings.setHidden(not self._warnings.text())
         self._summary.setText(step.output[:400] if step.state == "failed" else changes)
         self._summary.setHidden(not self._summary.text())
         restyle(self._summary, "error" if step.state == "failed" else "muted")

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from meshwright.core.text import tr
 from meshwright.session.session import Session
-from meshwright.store.chats import Entry, Notice, Step, Text, Turn
+from meshwright.store.chats import Checklist, Entry, Notice, Step, Text, Turn
+from meshwright.ui.chat.checklist import ChecklistView
 from meshwright.ui.chat.entries import EntryView, NoticeView, SavedView, StepView, TextView
 from meshwright.ui.chat.lazy_list import LazyList
 from meshwright.ui.chat.markup import sections
@@ -100,6 +101,8 @@ class Transcript(LazyList[Part]):
                 view = StepView(entry, self._unfolded, self._session.tasks)
                 view.fold_button.clicked.connect(self._hold_still)
                 return view
+            case Checklist():
+                return ChecklistView(entry)
             case Notice():
                 return NoticeView(entry)
         return SavedView(entry)

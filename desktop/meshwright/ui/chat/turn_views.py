@@ -147,7 +147,8 @@ def describe_selection(context: Json) -> str:
 def describe_tokens(usage: Usage) -> str:
     total = usage.input_tokens + usage.output_tokens
     count = f"{total / 1e6:.1f}M" if total >= 999_500 else f"{total / 1e3:.3g}k" if total >= 1000 else total
-    return tr("{count} tokens").format(count=count) if total else ""
+    cost = " · " + tr("cost {cost:.3g}").format(cost=usage.cost) if usage.cost else ""
+    return tr("{count} tokens").format(count=count) + cost if total else ""
 
 
 def itemise_tokens(usage: Usage) -> str:

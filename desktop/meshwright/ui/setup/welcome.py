@@ -24,7 +24,7 @@ class WelcomeDialog(Dialog):
         self.install_button.setEnabled(False)
         self._download = button(tr("Get Blender"), lambda: open_page(DOWNLOAD_PAGE))
         self._download.hide()
-        self.advice, self.key_form = label(style="muted"), KeyForm(session)
+        self.advice, self.key_form = label(style="muted"), KeyForm(session, lambda: session.settings)
         choose = button(tr("Choose…"), lambda: choose_files(self, tr("Blender program"), "", self._chosen), "quiet")
         found = row(choose)
         found.insertWidget(0, self.blenders, 1)

@@ -1,0 +1,142 @@
+"""Facts that the app gathers for a model: the scene at a glance, and the measures of named objects."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..api import Json
+from ..api.operations import Observe, Overview
+from ..blender_context import metres_per_unit
+from ..evidence import animation, census
+from ..evidence.contact import distance, touching
+from ..evidence.report import TOUCHING, Report, is_a_thing, length, metres
+from ..evidence.solids import Surface, read, surface_of
+from ..evidence.topology import examine
+from ..link.call import Reply
+from ..picture import colours
+from ..picture.bounds import GEOMETRY, bounds_of, with_descendants, world_boxes
+from .services import Job
+
+_MAX_LISTED, _MAX_EXAMINED = 40, 200
+_UNPAINTED = (0.8, 0.8, 0.8)
+
+
+def overview(_operation: Overview, _job: Job) -> Reply:
+    scene, (objects, boxes) = bpy.context.scene, world_boxes()
+    sizes = np.nan_to_num(np.ptp(boxes, axis=1)).max(axis=1) if objects else np.empty(0)
+    largest = [objects[place] for place in np.argsort(-sizes, kind="stable")[:_MAX_LISTED].tolist()]
+    facts: Json = {"objects": {item.name: _glance(item) for item in largest}}
+    if len(objects) > _MAX_LISTED:
+        facts["smaller_objects_not_listed"] = len(objects) - _MAX_LISTED
+    if metres_per_unit() != 1:
+        facts["metres_per_blender_unit"] = metres_per_unit()
+    if bpy.data.actions:
+        facts["frames"] = [scene.frame_start, scene.frame_end]
+    return Reply(facts)
+
+
+def observe(operation: Observe, job: Job) -> Reply:
+    matches, graph = _matching(operation.objects), bpy.context.evaluated_depsgraph_get()
+    things = _things_in(matches)
+    counts = {item: census.count(item.evaluated_get(graph)) for item in things}
+    # A parent with no shape of its own counts only where no shape has the name, and a scatter counts its instances.
+    counted = [item for item in matches if item in counts] or matches
+    facts: Json = {
+        "names": [item.name for item in things[:_MAX_LISTED]],
+        "count": sum((item in counts and counts[item].instances) or 1 for item in counted),
+        "size_m": bounds_of(things, with_children=False).size_m if things else None,
+        "triangles": sum(each.triangles for each in counts.values()),
+        "faults": [],
+        "not_checked": [],
+    }
+    if things and operation.check == "sound":
+        actions = [action.name for action in bpy.data.actions if action.users]
+        with job.services.watcher.unseen():
+            report = Report(things, actions if set(animation.moved_by(actions)) & set(things) else []).gather()
+        facts |= {"faults": report["warnings"], "not_checked": report.get("not_checked", [])}
+    elif things and operation.check != "nothing":
+        surfaces, facts["not_checked"] = _surfaces(things)
+        if operation.check == "colour":
+            facts["colours"] = _colours(surfaces)
+        elif operation.check == "watertight":
+            facts["faults"] = [
+                f"{each.name!r} is not watertight." for each in surfaces.values() if not examine(each).watertight
+            ]
+        else:
+            facts["faults"] = _gaps(counted, surfaces, operation.touches)
+    return Reply(facts)
+
+
+def _glance(item: Any) -> Json:
+    facts = {"type": item.type, "parent": item.parent and item.parent.name, "hidden": not item.visible_get()}
+    if item.type in GEOMETRY:
+        bounds = bounds_of([item], with_children=False)
+        facts |= {"size_m": bounds.size_m, "centre_m": metres(bounds.centre)}
+        facts["materials"] = [slot.name for slot in item.material_slots[:4]]
+        facts["modifiers"] = [modifier.name for modifier in item.modifiers[:4]]
+    return {key: value for key, value in facts.items() if value}
+
+
+def _matching(pattern: str) -> list[Any]:
+    """Brackets stand for themselves, as they are common in names."""
+    wanted = re.compile(re.sub(r"(\\\*)+", ".*", re.escape(pattern[:256])).replace(r"\?", "."), re.IGNORECASE)
+    return [item for item in bpy.context.view_layer.objects if wanted.fullmatch(item.name) and item.visible_get()]
+
+
+def _things_in(objects: list[Any]) -> list[Any]:
+    return sorted(filter(is_a_thing, with_descendants(objects)), key=lambda item: item.name)
+
+
+def _surfaces(things: list[Any]) -> tuple[dict[Any, Surface], list[str]]:
+    found = {item: surface_of(item) for item in things[:_MAX_EXAMINED]}
+    skipped = [
+        f"{item.name!r}, which has no faces of its own or too many" for item, surface in found.items() if not surface
+    ]
+    skipped += [f"all but {_MAX_EXAMINED} objects"] * (len(things) > _MAX_EXAMINED)
+    return {item: surface for item, surface in found.items() if surface}, skipped
+
+
+def _colours(surfaces: dict[Any, Surface]) -> list[tuple[float, colours.Colour]]:
+    """Each with its share of the area, largest first."""
+    areas: dict[colours.Colour, float] = defaultdict(float)
+    graph = bpy.context.evaluated_depsgraph_get()
+    for item, surface in surfaces.items():
+        evaluated = item.evaluated_get(graph)
+        geometry, slots = evaluated.evaluated_geometry(), evaluated.material_slots
+        a, b, c = surface.points[surface.triangles.T]
+        which = read(geometry.mesh.loop_triangles, "material_index", np.int32)
+        for slot, area in enumerate(np.bincount(which, np.linalg.norm(np.cross(b - a, c - a), axis=1)).tolist()):
+            material = slots[min(slot, len(slots) - 1)].material if len(slots) else None
+            areas[colours.apparent(material.original) if material else _UNPAINTED] += area
+    return sorted(((area / (sum(areas.values()) or 1), colour) for colour, area in areas.items() if area), reverse=True)
+
+
+def _gaps(objects: list[Any], surfaces: dict[Any, Surface], touches: str) -> list[str]:
+    """Each of the objects, with its children, must touch one of the others."""
+    named = _matching(touches)
+    on_floor = touches.lower() == "floor" and not named
+    others = {item: surface.whole() for item, surface in _surfaces(_things_in(named))[0].items()}
+    if not (others or on_floor):
+        return [f"No visible object is named {touches!r}."]
+    tolerance, faults = 2 * bounds_of([*surfaces, *others], with_children=False).radius * TOUCHING, []
+    for item in objects[:_MAX_EXAMINED]:
+        family = with_descendants([item]) if item.children else {item}
+        own = [surfaces[member].whole() for member in family - set(named) if member in surfaces] or [
+            surfaces[item].whole()
+        ] * (item in surfaces)
+        if not own:
+            continue
+        if on_floor:
+            lowest = min(float(part.low[2]) for part in own)
+            faults += [f"{item.name!r} is {length(abs(lowest))} {'above' if lowest > 0 else 'below'} the floor."] * (
+                abs(lowest) > tolerance
+            )
+            continue
+        pairs = [(part, other) for part in own for other in others.values() if other.owner != part.owner]
+        if not any(touching(part, other, tolerance) for part, other in pairs):
+            gap = min((distance(part, other, np.inf) for part, other in pairs[:50]), default=np.inf)
+            faults.append(f"{item.name!r} is {length(gap)} from {touches!r}.")
+    return faults

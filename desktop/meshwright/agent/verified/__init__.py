@@ -1,0 +1,1 @@
+"""Verified mode: plan, execute, observe, review, and mend what failed."""
