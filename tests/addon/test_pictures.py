@@ -72,9 +72,7 @@ def test_a_turned_object_is_measured_by_its_vertices_and_stands_on_the_floor_lin
     measures, (floor,) = reply["result"], reply["sheet"]["floors"]
     assert (measures["lowest_z_m"], measures["size_m"][2]) == pytest.approx((0, 2), abs=0.02)
     bottom = np.flatnonzero((rgba(wire.payload, 200)[..., 3] > 128).any(axis=1))[-1]
-    assert [line[1] * 200 for line in floor] == pytest.approx(
-        [bottom] * len(floor), abs=2
-    )
+    assert [line[1] * 200 for line in floor] == pytest.approx([bottom] * len(floor), abs=2)
 
 
 def test_the_same_view_shows_a_new_colour(wire):

@@ -32,10 +32,18 @@ async def test_a_chat_goes_on_from_a_summary_and_then_only_grows_again(api, engi
         await session.timeline.switch_chat(Chat.load(session.timeline.chat.id)[0])
         assert (await session.send("Third")).turn.ending == "done"
     *_, summarising, resumed, later = api.requests
-    assert ("tools" in summarising, '"image"' in sent(api, -3), "primitive_cube_add" in sent(api, -3)) == (False, False, True)
-    assert [word in sent(api, -2) for word in ("They made A.", "For Godot.", "Second", "Old reply")] == [True] * 3 + [False]
+    assert ("tools" in summarising, '"image"' in sent(api, -3), "primitive_cube_add" in sent(api, -3)) == (
+        False,
+        False,
+        True,
+    )
+    assert [word in sent(api, -2) for word in ("They made A.", "For Godot.", "Second", "Old reply")] == [True] * 3 + [
+        False
+    ]
     assert (later["messages"][:1], len(later["messages"])) == (resumed["messages"], 3)
-    assert [(each["system"], each["tools"]) for each in (resumed, later)] == [(api.requests[0]["system"], later["tools"])] * 2
+    assert [(each["system"], each["tools"]) for each in (resumed, later)] == [
+        (api.requests[0]["system"], later["tools"])
+    ] * 2
 
 
 @in_loop
@@ -54,7 +62,9 @@ async def test_it_summarises_before_the_limits_on_tokens_or_pictures_and_a_turn_
 
 @in_qt_loop
 async def test_notes_follow_a_file_across_chats_and_save_as_and_the_user_can_edit_them(qapp, api, window, tmp_path):
-    api.script([use("write_notes", text="Low-poly {style}.")], [say("Noted.")], [say("One.")], [say("Two.")], [say("3")])
+    api.script(
+        [use("write_notes", text="Low-poly {style}.")], [say("Noted.")], [say("One.")], [say("Two.")], [say("3")]
+    )
     async with opened(Wanted()) as app:
         await converse(app, "remember it")
         window.by_hand(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'Mine.blend')!r})")
@@ -81,7 +91,9 @@ async def test_the_model_is_told_the_scene_and_the_version_and_long_output_is_pa
         for text in ("Hello", "Again"):
             await session.send(text)
     assert sent(api).count('\\"Mine\\":{\\"type\\":\\"MESH\\",\\"size_m\\":[2.0,2.0,2.0]') == 1
-    assert all(word in api.requests[0]["system"][0]["text"] for word in (window.instance.blender_version, "channelbags"))
+    assert all(
+        word in api.requests[0]["system"][0]["text"] for word in (window.instance.blender_version, "channelbags")
+    )
     answer = api.results(1)[0]["content"][0]["text"]
     assert (len(answer) <= 12_000, "read_more" in answer) == (True, True)
 
@@ -91,5 +103,7 @@ def test_a_folder_of_prompts_takes_the_place_of_some_and_an_unknown_version_is_r
     monkeypatch.setattr(prompts, "_chosen", tmp_path)
     assert prompts.prompt("system", version="{changes}", changes="-") == "Be brief in {changes}.\n-"
     assert (prompts.prompt("key_test"), prompts.prompt_version()) == ("Say OK.", tmp_path.name)
-    refused = subprocess.run([sys.executable, "-m", "meshwright", "run", "x", "--prompt-version", "99"], capture_output=True, text=True)
+    refused = subprocess.run(
+        [sys.executable, "-m", "meshwright", "run", "x", "--prompt-version", "99"], capture_output=True, text=True
+    )
     assert (refused.returncode, "neither a version (1)" in refused.stderr) == (2, True)

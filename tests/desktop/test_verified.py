@@ -33,18 +33,24 @@ def planning(*criteria):
 
 
 def reviewing(*verdicts):
-    return [use("hand_in", verdicts=[dict(zip(("number", "passed", "evidence"), each, strict=True)) for each in verdicts])]
+    return [
+        use("hand_in", verdicts=[dict(zip(("number", "passed", "evidence"), each, strict=True)) for each in verdicts])
+    ]
 
 
 def results(run):
-    return [(each.state, each.evidence) for each in [e for e in run.turn.entries if isinstance(e, Checklist)][-1].checks]
+    return [
+        (each.state, each.evidence) for each in [e for e in run.turn.entries if isinstance(e, Checklist)][-1].checks
+    ]
 
 
 @in_qt_loop
 async def test_a_failed_check_is_mended_and_each_role_is_sent_only_what_it_needs(qapp, api, engine, home):
     api.script(planning(TOUCHES, LOOKS[0]), [run_code(TABLE.format(top=0.8))], [say("It is perfect.")])
     api.script(reviewing((1, True, "A top on legs.")), [use("hand_in", steps=["Lower the top 50 mm"])])
-    api.script([run_code("bpy.data.objects['Top [oak]'].location.z = 0.75")], [say("Lowered.")], reviewing((1, True, "Yes.")))
+    api.script(
+        [run_code("bpy.data.objects['Top [oak]'].location.z = 0.75")], [say("Lowered.")], reviewing((1, True, "Yes."))
+    )
     async with opened(Wanted(instance=engine.instance.id)) as app:
         await press(app.chat, "Verify")
         await until(lambda: app.session.verify)
@@ -52,13 +58,29 @@ async def test_a_failed_check_is_mended_and_each_role_is_sent_only_what_it_needs
         await until(lambda: "Checks passed: 2 of 2" in texts(app.chat))
         entries = app.session.timeline.chat.turns[0].entries
     plan, first, _, _ = (entry for entry in entries if isinstance(entry, Checklist))
-    assert ("'Leg' is 50 mm from 'Top*'" in first.checks[0].evidence, [each.state for each in plan.checks]) == (True, ["passed"] * 2)
+    assert ("'Leg' is 50 mm from 'Top*'" in first.checks[0].evidence, [each.state for each in plan.checks]) == (
+        True,
+        ["passed"] * 2,
+    )
     planner, executor, _, reviewer, replanner, mending, *_ = (json.dumps(request) for request in api.requests)
-    assert ("execute_blender_code" in planner, "The legs hold the top" in executor, "Lower the top" in mending) == (False, True, True)
-    assert [word in reviewer for word in ('"image"', "It reads as", "perfect", "primitive_cube_add", "legs hold")] == [True] * 2 + [False] * 3
+    assert ("execute_blender_code" in planner, "The legs hold the top" in executor, "Lower the top" in mending) == (
+        False,
+        True,
+        True,
+    )
+    assert [word in reviewer for word in ('"image"', "It reads as", "perfect", "primitive_cube_add", "legs hold")] == [
+        True
+    ] * 2 + [False] * 3
     assert [word in replanner for word in ("50 mm", "It reads as", '"image"')] == [True, False, False]
     (line,) = map(json.loads, (home / "metrics.jsonl").read_text().splitlines())
-    expected = {"outcome": "done", "criteria_passed": 2, "model_calls": 8, "tool_calls": 2, "tool_failures": 0, "replans": 1}
+    expected = {
+        "outcome": "done",
+        "criteria_passed": 2,
+        "model_calls": 8,
+        "tool_calls": 2,
+        "tool_failures": 0,
+        "replans": 1,
+    }
     assert ({key: line[key] for key in expected}, line["tokens"]["input_tokens"]) == (expected, 800)
     assert 0 < line["tool_seconds"] < line["total_seconds"]
 
@@ -78,9 +100,16 @@ async def test_a_reviewers_lapses_are_failures_and_change_nothing(api, engine):
 @in_loop
 async def test_repairs_and_replans_have_limits_and_the_chat_goes_on(api, engine):
     mending = ([use("hand_in", steps=["Try"])], [say("Tried.")])
-    api.script(planning({"text": "Four", "kind": "count"}), planning(TOUCHES), [use("look", size="big")], [use("look", size=128)])
+    api.script(
+        planning({"text": "Four", "kind": "count"}),
+        planning(TOUCHES),
+        [use("look", size="big")],
+        [use("look", size=128)],
+    )
     api.script([say("Done.")], *mending, *mending)
-    api.script(planning(), [use("look", colour=1)], [use("look", colour=2)], [say("No")], [say("No")], planning(), [say("Hi.")])
+    api.script(
+        planning(), [use("look", colour=1)], [use("look", colour=2)], [say("No")], [say("No")], planning(), [say("Hi.")]
+    )
     async with connected(engine.instance, verify=True) as session:
         runs = [await session.send(text) for text in "ABCD"]
     assert [run.turn.ending for run in runs] == ["unverified", "bad_arguments", "no_plan", "done"]
@@ -121,7 +150,12 @@ async def test_each_measurable_criterion_is_judged_by_code(engine):
 
 @pytest.mark.parametrize(
     ("linear", "name"),
-    [((0.22, 0.095, 0.04), "brown"), ((0.9, 0.3, 0.02), "orange"), ((0.02, 0.2, 0.04), "green"), ((0.9, 0.9, 0.95), "white")],
+    [
+        ((0.22, 0.095, 0.04), "brown"),
+        ((0.9, 0.3, 0.02), "orange"),
+        ((0.02, 0.2, 0.04), "green"),
+        ((0.9, 0.9, 0.95), "white"),
+    ],
 )
 def test_colours_have_the_names_that_people_give_them(linear, name):
     facts = {"names": ["A"], "colours": [(1, linear)]}

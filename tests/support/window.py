@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu
 
 from meshwright.session.connection import Wanted
 from meshwright.ui.app import running_window
-from meshwright.ui.collector import collecting_here
 from meshwright.ui.chat.text_views import Prose
+from meshwright.ui.collector import collecting_here
 from meshwright_bridge.api.instances import instances_folder
 from tests.support.results import rgba
 from tests.support.sessions import until

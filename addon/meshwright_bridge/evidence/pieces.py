@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ..picture.colours import Colour, apparent
-from .report import _is_a_thing
+from .report import is_a_thing
 from .solids import Indices, Surface, read
 
 _BARE = (0.8, 0.8, 0.8)
@@ -29,7 +29,7 @@ class Piece:
 
 
 def things() -> set[Any]:
-    return set(filter(_is_a_thing, bpy.context.view_layer.objects))
+    return set(filter(is_a_thing, bpy.context.view_layer.objects))
 
 
 def visible_pieces() -> Iterator[Piece]:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import bpy
 import numpy as np
 
-from ..api import Json
+from ..api import Json, hues
 from ..api.bench_operations import MeasureShape
 from ..api.errors import BridgeError
 from ..blender_context import metres_per_unit
-from ..evidence import census, fingerprints, hues, outlines
+from ..evidence import census, fingerprints, outlines
 from ..evidence.contact import floaters
 from ..evidence.pieces import Piece, things, visible_pieces
 from ..evidence.solids import Part

@@ -12,7 +12,7 @@ from meshwright_bridge.api import Json
 # The API takes 100 pictures and 32 MB in one request.
 MAX_PICTURES, MAX_PICTURE_BYTES = 80, 20 * 2**20
 _LONGEST_TEXT, _LONGEST_CALL, _LONGEST_RESULT = 4000, 1500, 500
-_SHORTEST_RECORD = 4000
+_SHORTEST_RECORD = 1000
 
 
 class Conversation:

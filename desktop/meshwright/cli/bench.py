@@ -7,15 +7,14 @@ from argparse import Namespace
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from meshwright.agent.loop import Ending
-from meshwright.cli.run import _check_writable, _complain
-from meshwright.cli.terminal import plain
+from meshwright.agent.endings import Ending
+from meshwright.cli.terminal import complain, plain
 from meshwright.core.errors import UserError
 from meshwright.core.events import on_quit_signals
 from meshwright.session.bench_tasks import Task, load_tasks
 from meshwright.session.connection import Wanted
-from meshwright.session.exports import results_folder
-from meshwright.session.models import load_claude
+from meshwright.session.exports import check_writable, results_folder
+from meshwright.session.models import load_sdk
 from meshwright.session.session import Session
 from meshwright.store.chats import Notice, Step
 from meshwright.store.settings import load_settings
@@ -52,7 +51,7 @@ async def bench(options: Namespace) -> int:
         if suite.results:
             print(f"\n{_table(suite.results)}\n\nSaved {suite.record}")
     if suite.stopped:
-        _complain(f"Stopped after {len(suite.results)} of {len(tasks)} tasks.")
+        complain(f"Stopped after {len(suite.results)} of {len(tasks)} tasks.")
         return 130
     return 0 if all(result.passed for result in suite.results) else 1
 
@@ -78,7 +77,7 @@ class _Suite:
             if self.stopped:
                 return
             session = Session(self._out / task.name, verify=self._verify)
-            session.problem.connect(_complain)
+            session.problem.connect(complain)
             attempt = asyncio.create_task(self._attempt(task, session))
             self._present = session, attempt
             try:
@@ -87,12 +86,13 @@ class _Suite:
                     self._note(result)
             finally:
                 await session.close(work_is_saved=True)
+                await session.shelf.delete(session.timeline.chat.id)
 
     async def _attempt(self, task: Task, session: Session) -> Result | None:
         """None if it was stopped."""
         await session.check_request(task.prompt)
-        _check_writable(self._out / task.name)
-        session.tasks.spawn(load_claude())
+        check_writable(self._out / task.name)
+        session.tasks.spawn(load_sdk(session.settings))
         await session.connection.connect(Wanted(engine=True))
         if task.setup:
             await session.connection.link.call(ExecuteCode(task.setup))

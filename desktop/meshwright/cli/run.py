@@ -1,18 +1,15 @@
 """`meshwright run`: the window's session, printed to a terminal."""
 
 import json
-import sys
-import tempfile
 from argparse import Namespace
 from dataclasses import asdict
-from pathlib import Path
 
 from meshwright.agent.endings import Ending
-from meshwright.cli.terminal import plain
+from meshwright.cli.terminal import complain, plain
 from meshwright.core.errors import UserError
 from meshwright.core.events import on_quit_signals
 from meshwright.session.connection import Wanted
-from meshwright.session.exports import results_folder
+from meshwright.session.exports import check_writable, results_folder
 from meshwright.session.models import load_sdk
 from meshwright.session.run import Run
 from meshwright.session.session import Session
@@ -36,28 +33,19 @@ async def _perform(options: Namespace) -> Run:
     settings = load_settings()
     out = options.out or results_folder(settings.workspace_folder(), options.prompt)
     session, finished = Session(out, options.allow, verify=options.verify), None
-    session.problem.connect(_complain)
+    session.problem.connect(complain)
     if not options.json:
         session.entry_changed.connect(_Printer().show)
     try:
         await session.check_request(options.prompt)
         session.tasks.spawn(load_sdk(session.settings))
         await session.connection.connect(Wanted(options.engine, options.instance, options.file))
-        _check_writable(out)
+        check_writable(out)
         on_quit_signals(session.stop)
         finished = await session.send(options.prompt)
         return finished
     finally:
         await session.close(work_is_saved=finished is not None and _saved_the_scene(finished))
-
-
-def _check_writable(out: Path) -> None:
-    """Before the run, which costs money."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
-    except OSError as error:
-        raise UserError(f"The results cannot be written to {out}: {error.strerror}.") from None
 
 
 def _saved_the_scene(finished: Run) -> bool:
@@ -97,7 +85,7 @@ class _Printer:
             print()
             self._printed = 0
         if isinstance(entry, Notice):
-            _complain(entry.text)
+            complain(entry.text)
         elif isinstance(entry, Saved):
             print(plain("\n".join([*entry.notes, *(f"Saved {file}" for file in entry.files)])))
         elif isinstance(entry, Checklist):
@@ -117,7 +105,3 @@ class _Printer:
             lines = [f"- {step}" for step in checklist.steps]
             lines = lines or [f"[{check.state}] {check.text}: {check.evidence}" for check in checklist.checks]
             print(plain("\n".join([checklist.title, *lines])), flush=True)
-
-
-def _complain(problem: str) -> None:
-    print(f"meshwright: {plain(problem)}", file=sys.stderr)

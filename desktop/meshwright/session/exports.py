@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -87,6 +88,17 @@ async def save_results(link: Link, folder: Path) -> Saved:
             tr("The results cannot be written to {folder}: {cause}.").format(folder=folder, cause=error.strerror)
         ) from None
     return await _write(link, list(map(unused_path, paths)))
+
+
+def check_writable(folder: Path) -> None:
+    """Before a run, which costs money."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UserError(
+            tr("The results cannot be written to {folder}: {cause}.").format(folder=folder, cause=error.strerror)
+        ) from None
 
 
 def results_folder(workspace: Path, prompt: str) -> Path:

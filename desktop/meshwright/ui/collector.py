@@ -24,6 +24,8 @@ def collecting_here() -> Iterator[None]:
 
 def _collect() -> None:
     """The oldest generation that Python would have collected by now."""
-    due = [age for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)) if count > limit]
+    due = [
+        age for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)) if count > limit
+    ]
     if 0 in due:
         gc.collect(max(due))
