@@ -22,7 +22,7 @@ class Watcher:
         self.last_hand_edit = 0.0
         self.listeners: list[Callable[[Happening], None]] = []
         self._on_own_update: Callable[[Any], None] | None = None
-        self._own = self._settling = self._tree_changed = False
+        self._own = self._unseen = self._settling = self._tree_changed = False
         self._published = self._shown = self._object_count = 0
         self._selection: object = None
         self._polled: tuple[Callable[[], object], object] | None = None
@@ -45,8 +45,9 @@ class Watcher:
                 handlers.remove(handler)
 
     def note_change(self, *, tree: bool) -> None:
-        self.revision += 1
-        self._tree_changed |= tree
+        if not self._unseen:
+            self.revision += 1
+            self._tree_changed |= tree
 
     def take_change(self) -> Json | None:
         """All that happened since the last time, as one event."""
@@ -102,12 +103,12 @@ class Watcher:
     def unseen(self) -> Iterator[None]:
         """For passing changes that are put back, and are no news to anyone."""
         evaluate()
-        before = self.revision, self._tree_changed
+        before, self._unseen = self._unseen, True
         try:
             yield
         finally:
             evaluate()
-            self.revision, self._tree_changed = before
+            self._unseen = before
 
     def _attach(self) -> None:
         for name, handler in self._handlers.items():

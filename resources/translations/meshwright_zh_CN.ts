@@ -4,10 +4,6 @@
 <context>
     <name></name>
     <message>
-        <source>This API account is out of credit. Add some under Billing in the Claude Console. A Claude Pro or Max chat subscription does not include API credit.</source>
-        <translation>此 API 账户的额度已用完。请在 Claude Console 的 Billing 页面充值。Claude Pro 或 Max 聊天订阅不包含 API 额度。</translation>
-    </message>
-    <message>
         <source>{address} sent no reply. Check the API address in Settings.</source>
         <translation>{address} 没有返回内容。请在“设置”中检查 API 地址。</translation>
     </message>
@@ -16,8 +12,12 @@
         <translation>与 {address} 的连接失败或中断。请检查网络，然后重新发送消息。</translation>
     </message>
     <message>
-        <source>The API key was not accepted. Make a new one in the Claude Console, and enter it in Settings.</source>
-        <translation>API 密钥未被接受。请在 Claude Console 中新建一个，并在“设置”中填入。</translation>
+        <source>The API key was not accepted. Make a new one with your provider, and enter it in Settings.</source>
+        <translation>API 密钥未被接受。请在服务商处新建一个，并在“设置”中填入。</translation>
+    </message>
+    <message>
+        <source>This API account is out of credit. Add some on your provider&apos;s billing page. A chat subscription, such as Claude Pro or Max, does not include API credit.</source>
+        <translation>此 API 账户的额度已用完。请在服务商的账单页面充值。Claude Pro 或 Max 等聊天订阅不包含 API 额度。</translation>
     </message>
     <message>
         <source>This API key may not use {model} ({said}). Choose another model or key in Settings.</source>
@@ -36,8 +36,8 @@
         <translation>这段对话对模型来说太长了。请新建对话，场景会保持原样。</translation>
     </message>
     <message>
-        <source>Claude is overloaded or having trouble ({said}). Send your message again in a moment.</source>
-        <translation>Claude 负载过高或出现故障（{said}）。请稍后重新发送消息。</translation>
+        <source>The model is overloaded or having trouble ({said}). Send your message again in a moment.</source>
+        <translation>模型负载过高或出现故障（{said}）。请稍后重新发送消息。</translation>
     </message>
     <message>
         <source>The API refused the request: {said} If it happens again, start a new chat.</source>
@@ -276,24 +276,48 @@
         <translation>本轮已达到步骤上限。说“继续”即可接着做。</translation>
     </message>
     <message>
-        <source>Claude kept repeating one step, so the turn was ended. Try asking in another way.</source>
-        <translation>Claude 一直重复同一步骤，本轮已结束。请换一种说法。</translation>
+        <source>This turn reached its limit of tokens. Say “carry on” to continue.</source>
+        <translation>本轮已达到词元上限。说“继续”即可接着做。</translation>
     </message>
     <message>
-        <source>Claude&apos;s reply was cut off, and its unfinished step was not run. Say “carry on” to continue.</source>
-        <translation>Claude 的回复被截断，未完成的步骤没有执行。说“继续”即可接着做。</translation>
+        <source>The model kept repeating one step, so the turn was ended. Try asking in another way.</source>
+        <translation>模型一直重复同一步骤，本轮已结束。请换一种说法。</translation>
     </message>
     <message>
-        <source>Claude&apos;s reply was too long, and its unfinished step was not run. Ask for one part at a time.</source>
-        <translation>Claude 的回复过长，未完成的步骤没有执行。请一次只要求一部分。</translation>
+        <source>The model called a tool wrongly twice in a row. Try again, or choose another model.</source>
+        <translation>模型连续两次错误地调用了工具。请重试，或换一个模型。</translation>
     </message>
     <message>
-        <source>Claude declined this request. Try asking in another way.</source>
-        <translation>Claude 拒绝了这个请求。请换一种说法。</translation>
+        <source>The reply was cut off, and its unfinished step was not run. Say “carry on” to continue.</source>
+        <translation>回复被截断，未完成的步骤没有执行。说“继续”即可接着做。</translation>
+    </message>
+    <message>
+        <source>The reply was too long, and its unfinished step was not run. Ask for one part at a time.</source>
+        <translation>回复过长，未完成的步骤没有执行。请一次只要求一部分。</translation>
+    </message>
+    <message>
+        <source>The model declined this request. Try asking in another way.</source>
+        <translation>模型拒绝了这个请求。请换一种说法。</translation>
+    </message>
+    <message>
+        <source>The model gave no usable plan. Try again, or switch Verify off.</source>
+        <translation>模型没有给出可用的计划。请重试，或关闭“验证”。</translation>
+    </message>
+    <message>
+        <source>Not every check has passed. The work so far is kept: say what to do about the rest.</source>
+        <translation>还有检查未通过。已完成的工作会保留，请说明其余部分如何处理。</translation>
     </message>
     <message>
         <source>The edit was not run, as there would be no way back from it. {error}</source>
         <translation>这次编辑没有执行，因为执行后将无法撤回。{error}</translation>
+    </message>
+    <message>
+        <source>Searched the web for “{words}”</source>
+        <translation>在网上搜索了“{words}”</translation>
+    </message>
+    <message>
+        <source>The chat grew long, so the model now works from a summary of its earlier part.</source>
+        <translation>对话较长，模型现在根据之前内容的摘要继续工作。</translation>
     </message>
     <message>
         <source>Stopped.</source>
@@ -312,8 +336,8 @@
         <translation>一条消息最多 {limit:,} 个字符。</translation>
     </message>
     <message>
-        <source>The chat needs an Anthropic API key. Enter one in the app&apos;s Settings, or set ANTHROPIC_API_KEY.</source>
-        <translation>对话需要 Anthropic API 密钥。请在“设置”中填入，或设置 ANTHROPIC_API_KEY。</translation>
+        <source>The chat needs an API key. Enter one in the app&apos;s Settings, or set {variable}.</source>
+        <translation>对话需要 API 密钥。请在“设置”中填入，或设置 {variable}。</translation>
     </message>
     <message>
         <source>This chat is about {its}, but another scene is open: {open}. Carry on in that one?</source>
@@ -414,6 +438,66 @@
     <message>
         <source>Model</source>
         <translation>模型</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>助手</translation>
+    </message>
+    <message>
+        <source>Prices</source>
+        <translation>价格</translation>
+    </message>
+    <message>
+        <source>App</source>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>Not entered</source>
+        <translation>未填写</translation>
+    </message>
+    <message>
+        <source>Provider</source>
+        <translation>服务商</translation>
+    </message>
+    <message>
+        <source>Effort</source>
+        <translation>思考强度</translation>
+    </message>
+    <message>
+        <source>Let it search the web, which Anthropic charges for</source>
+        <translation>允许联网搜索（Anthropic 会收费）</translation>
+    </message>
+    <message>
+        <source>Send it pictures</source>
+        <translation>向模型发送图片</translation>
+    </message>
+    <message>
+        <source>Most new tokens in one turn</source>
+        <translation>每轮最多新词元数</translation>
+    </message>
+    <message>
+        <source>Most rounds of mending</source>
+        <translation>最多修正轮数</translation>
+    </message>
+    <message>
+        <source>Summarise a chat past, in tokens</source>
+        <translation>对话超过此词元数时生成摘要</translation>
+    </message>
+    <message>
+        <source>A million tokens in</source>
+        <translation>每百万输入词元</translation>
+    </message>
+    <message>
+        <source>A million tokens out</source>
+        <translation>每百万输出词元</translation>
+    </message>
+    <message>
+        <source>A million read from the cache</source>
+        <translation>每百万缓存读取词元</translation>
+    </message>
+    <message>
+        <source>A million written to the cache</source>
+        <translation>每百万缓存写入词元</translation>
     </message>
     <message>
         <source>Workspace folder</source>
@@ -676,6 +760,14 @@
         <translation>正在编辑之前的消息</translation>
     </message>
     <message>
+        <source>Verify</source>
+        <translation>验证</translation>
+    </message>
+    <message>
+        <source>Plan first, check the result, and mend what fails. It takes more tokens.</source>
+        <translation>先制定计划，再检查结果并修正未通过的部分。会消耗更多词元。</translation>
+    </message>
+    <message>
         <source>Waiting for your answer</source>
         <translation>等待你的答复</translation>
     </message>
@@ -708,8 +800,28 @@
         <translation>已完成</translation>
     </message>
     <message>
+        <source>Not checked yet</source>
+        <translation>尚未检查</translation>
+    </message>
+    <message>
+        <source>Passed</source>
+        <translation>已通过</translation>
+    </message>
+    <message>
         <source>Failed</source>
         <translation>失败</translation>
+    </message>
+    <message>
+        <source>Not proven</source>
+        <translation>未证实</translation>
+    </message>
+    <message>
+        <source>Measured by the app</source>
+        <translation>由应用测量</translation>
+    </message>
+    <message>
+        <source>Judged by a separate reviewer</source>
+        <translation>由独立的评审判断</translation>
     </message>
     <message>
         <source>Stopped</source>
@@ -864,6 +976,10 @@
         <translation>已选择：{names}</translation>
     </message>
     <message>
+        <source>cost {cost:.3g}</source>
+        <translation>费用 {cost:.3g}</translation>
+    </message>
+    <message>
         <source>{count} tokens</source>
         <translation>{count} 词元</translation>
     </message>
@@ -890,8 +1006,8 @@
         <translation>图片</translation>
     </message>
     <message>
-        <source>The chat needs an Anthropic API key.</source>
-        <translation>对话需要 Anthropic API 密钥。</translation>
+        <source>The chat needs an API key.</source>
+        <translation>对话需要 API 密钥。</translation>
     </message>
     <message>
         <source>Settings</source>
@@ -940,6 +1056,10 @@
     <message>
         <source>Write a message</source>
         <translation>撰写消息</translation>
+    </message>
+    <message>
+        <source>Notes on this file</source>
+        <translation>此文件的备注</translation>
     </message>
     <message>
         <source>&amp;View</source>
@@ -1242,6 +1362,10 @@
         <translation>密钥只会发送到输入它时指定的地址。请为这个地址重新输入密钥。</translation>
     </message>
     <message>
+        <source>Paste a key, if the server needs one</source>
+        <translation>如果服务器需要密钥，请粘贴</translation>
+    </message>
+    <message>
         <source>A key is set</source>
         <translation>已设置密钥</translation>
     </message>
@@ -1266,8 +1390,16 @@
         <translation>请先粘贴密钥。</translation>
     </message>
     <message>
+        <source>For example: low-poly style, for Godot, under 2,000 triangles a prop.</source>
+        <translation>例如：低多边形风格，用于 Godot，每个道具不超过 2,000 个三角面。</translation>
+    </message>
+    <message>
         <source>Save</source>
         <translation>保存</translation>
+    </message>
+    <message>
+        <source>Every chat about {file} is given these. The agent can add to them.</source>
+        <translation>关于 {file} 的每段对话都会收到这些备注，助手也可以补充。</translation>
     </message>
     <message>
         <source>{setting} cannot be empty.</source>
@@ -1290,12 +1422,48 @@
         <translation>深色</translation>
     </message>
     <message>
+        <source>Anthropic, or a proxy for it</source>
+        <translation>Anthropic 或其代理</translation>
+    </message>
+    <message>
+        <source>OpenAI-compatible: DeepSeek, Ollama, llama.cpp…</source>
+        <translation>兼容 OpenAI：DeepSeek、Ollama、llama.cpp…</translation>
+    </message>
+    <message>
+        <source>The model&apos;s own</source>
+        <translation>模型默认</translation>
+    </message>
+    <message>
+        <source>Low</source>
+        <translation>低</translation>
+    </message>
+    <message>
+        <source>Medium</source>
+        <translation>中</translation>
+    </message>
+    <message>
+        <source>High</source>
+        <translation>高</translation>
+    </message>
+    <message>
+        <source>Very high</source>
+        <translation>很高</translation>
+    </message>
+    <message>
+        <source>Highest</source>
+        <translation>最高</translation>
+    </message>
+    <message>
         <source>Looking for Blender…</source>
         <translation>正在查找 Blender…</translation>
     </message>
     <message>
         <source>Choose…</source>
         <translation>选择…</translation>
+    </message>
+    <message>
+        <source>Another provider…</source>
+        <translation>其他服务商…</translation>
     </message>
     <message>
         <source>Start</source>
@@ -1348,6 +1516,58 @@
     <message>
         <source>The add-on is installed. If Blender is open, restart it.</source>
         <translation>插件已安装。如果 Blender 已打开，请重启它。</translation>
+    </message>
+    <message>
+        <source>Mending what failed</source>
+        <translation>修正未通过的部分</translation>
+    </message>
+    <message>
+        <source>Checking the result</source>
+        <translation>正在检查结果</translation>
+    </message>
+    <message>
+        <source>Checks passed: {passed} of {count}</source>
+        <translation>通过的检查：{passed} / {count}</translation>
+    </message>
+    <message>
+        <source>The reviewer skipped this.</source>
+        <translation>评审跳过了这一项。</translation>
+    </message>
+    <message>
+        <source>The reviewer&apos;s reply could not be read.</source>
+        <translation>无法读取评审的回复。</translation>
+    </message>
+    <message>
+        <source>The reviewer passed this with no evidence.</source>
+        <translation>评审判为通过，但没有给出依据。</translation>
+    </message>
+    <message>
+        <source>Counted {count:,}.</source>
+        <translation>数量为 {count:,}。</translation>
+    </message>
+    <message>
+        <source>No visible object is named “{pattern}”.</source>
+        <translation>没有名为“{pattern}”的可见物体。</translation>
+    </message>
+    <message>
+        <source>Measured {size} m.</source>
+        <translation>测得 {size} 米。</translation>
+    </message>
+    <message>
+        <source>Its surface is {colours}.</source>
+        <translation>表面颜色：{colours}。</translation>
+    </message>
+    <message>
+        <source>Not checked: {what}.</source>
+        <translation>未检查：{what}。</translation>
+    </message>
+    <message>
+        <source>Checked {names}.</source>
+        <translation>已检查 {names}。</translation>
+    </message>
+    <message>
+        <source>Notes may hold at most {limit:,} characters.</source>
+        <translation>备注最多 {limit:,} 个字符。</translation>
     </message>
 </context>
 </TS>

@@ -84,8 +84,12 @@ class Verifier:
         self.add(results := Checklist(title=tr("Checking the result"), checks=checks))
         for criterion, check in zip(plan.criteria, checks, strict=True):
             if check.by_code:
-                passed, check.evidence = judge(criterion, await self.observer.measure(criterion))
+                facts = await self.observer.measure(criterion)
+                passed, check.evidence = judge(criterion, facts)
                 check.state = "passed" if passed else "failed"
+                if passed and facts["not_checked"]:
+                    skipped = "; ".join(facts["not_checked"][:3])
+                    check.state, check.evidence = "unproven", tr("Not checked: {what}.").format(what=skipped)
                 self.show(results)
         if by_eye := [check for check in checks if not check.by_code]:
             await self._review(by_eye, conversation)

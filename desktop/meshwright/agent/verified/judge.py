@@ -24,12 +24,12 @@ def judge(criterion: Criterion, facts: Json) -> tuple[bool, str]:
             )
         case "triangles":
             return _within(facts["triangles"], criterion), tr("Counted {count:,}.").format(count=facts["triangles"])
-        case "colour":
+        case "colour" if facts["colours"]:
             share = sum(part for part, rgb in facts["colours"] if criterion.colour in names_for(rgb))
             found = ", ".join(f"{'/'.join(names_for(rgb)) or '?'} {part:.0%}" for part, rgb in facts["colours"][:4])
             return share >= _MAIN_SHARE, tr("Its surface is {colours}.").format(colours=found)
-    faults = facts["faults"] + [tr("Not checked: {what}.").format(what=what) for what in facts["not_checked"]]
-    return not faults, " ".join(faults) or tr("Checked {names}.").format(names=", ".join(facts["names"][:6]))
+    faults = facts["faults"]
+    return not faults, " ".join(faults[:6]) or tr("Checked {names}.").format(names=", ".join(facts["names"][:6]))
 
 
 def _within(value: float, criterion: Criterion) -> bool:

@@ -11,6 +11,7 @@ from meshwright.core.text import tr
 from meshwright.session.session import Session
 from meshwright.ui.setup.dialog import Dialog
 from meshwright.ui.setup.key_form import KeyForm
+from meshwright.ui.setup.settings_dialog import SettingsDialog
 from meshwright.ui.widgets import button, choose_files, column, label, named, open_page, panel, restyle, row, spawn_for
 
 
@@ -30,6 +31,7 @@ class WelcomeDialog(Dialog):
         found.insertWidget(0, self.blenders, 1)
         installing = row(self._download, self.install_button)
         installing.insertWidget(0, self.advice, 1)
+        other = button(tr("Another provider…"), self._open_settings, "quiet")
         done = button(tr("Start"), self._finish, "primary")
         done.setDefault(True)
         self.setLayout(
@@ -37,7 +39,14 @@ class WelcomeDialog(Dialog):
                 label(tr("Welcome to Meshwright"), "heading"),
                 label(tr("Say what you want, and watch it appear in Blender. Two things to set up:"), "muted"),
                 panel(column(label(tr("1. Your Blender"), "title"), found, installing, margin=(14, 12)), "card"),
-                panel(column(label(tr("2. A key for Claude"), "title"), self.key_form, margin=(14, 12)), "card"),
+                panel(
+                    column(
+                        row(label(tr("2. A key for Claude"), "title", wrap=False), None, other),
+                        self.key_form,
+                        margin=(14, 12),
+                    ),
+                    "card",
+                ),
                 None,
                 row(
                     button(tr("Watch an example"), self._watch),
@@ -137,6 +146,11 @@ class WelcomeDialog(Dialog):
             return False
         self.accept()
         return True
+
+    def _open_settings(self) -> None:
+        settings = SettingsDialog(self._session, self)
+        settings.accepted.connect(lambda: self.key_form.use_provider(self._session.settings.provider))
+        settings.open()
 
     def _watch(self) -> None:
         if self._finish():
