@@ -124,12 +124,13 @@ class SavedView(EntryView):
 
 
 def describe_changes(changes: Json, most: int | None) -> str:
-    """Names the objects and materials. Other data is named only when there are none of those."""
+    """Names the objects and materials. Other data is named only when the edit has none of those."""
     verbs = {"added": tr("Added {names}"), "changed": tr("Changed {names}"), "removed": tr("Removed {names}")}
-    lines = []
+    lines, main = [], ("objects", "materials")
+    has_main = any(kind in changes.get(verb, ()) for verb in verbs for kind in main)
     for verb, sentence in verbs.items():
         groups, unlisted = changes.get(verb, {}), changes.get("unlisted", {}).get(verb, {})
-        kinds = [kind for kind in ("objects", "materials") if kind in groups] or list(groups)
+        kinds = [kind for kind in main if kind in groups] if has_main else list(groups)
         names = [name for kind in kinds for name in groups[kind]]
         listed = ", ".join(names[:most])
         if more := len(names) - len(names[:most]) + sum(unlisted.get(kind, 0) for kind in kinds):
