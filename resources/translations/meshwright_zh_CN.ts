@@ -1518,6 +1518,10 @@
         <translation>插件已安装。如果 Blender 已打开，请重启它。</translation>
     </message>
     <message>
+        <source>Nothing floats, sinks or is broken</source>
+        <translation>没有悬空、下陷或损坏的部分</translation>
+    </message>
+    <message>
         <source>Mending what failed</source>
         <translation>修正未通过的部分</translation>
     </message>
@@ -1528,6 +1532,10 @@
     <message>
         <source>Checks passed: {passed} of {count}</source>
         <translation>通过的检查：{passed} / {count}</translation>
+    </message>
+    <message>
+        <source>No picture could be made for the reviewer.</source>
+        <translation>无法为评审生成图片。</translation>
     </message>
     <message>
         <source>The reviewer skipped this.</source>

@@ -57,7 +57,7 @@ class Soak:
         return await connection.server.call(tool, arguments)
 
     async def execute(self, code):
-        return await self.call("execute_blender_code", code=code)
+        return await self.call("execute_blender_code", code=code, picture=False)
 
     async def check(self, uncertain=None):
         read = "result = [list(bpy.context.scene.get('ledger', [])), bpy.data.objects.keys()]"

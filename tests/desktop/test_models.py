@@ -4,6 +4,8 @@ import json
 import pytest
 from PySide6.QtTest import QTest
 
+from meshwright.session.models import try_key
+from meshwright.store.keys import NO_KEY, Credential
 from meshwright.store.settings import load_settings, save_settings
 from meshwright.ui.setup.settings_dialog import SettingsDialog
 from tests.support.scripted_api import Broken, Refusal, say, use
@@ -76,6 +78,15 @@ async def test_web_search_is_off_until_asked_for_and_cost_needs_prices(api, engi
         await session.send("Thanks")
     offered = [any(tool["name"] == "web_search" for tool in request["tools"]) for request in api.requests]
     assert (offered, "server_tool_use" in json.dumps(api.requests[-1])) == ([False, True, True, False], False)
+
+
+@in_loop
+async def test_headers_from_the_environment_stay_with_its_own_address(chat_api, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer for-the-gateway")
+    chat_api.replies = [DONE]
+    await try_key(Credential(NO_KEY, chat_api.url), load_settings())
+    assert chat_api.keys == {"Bearer not-needed"}
 
 
 @in_qt_loop

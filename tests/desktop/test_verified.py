@@ -10,7 +10,7 @@ from meshwright.store.chats import Checklist
 from meshwright_bridge.api.operations import ExecuteCode
 from tests.support.blenders import script
 from tests.support.scripted_api import run_code, say, use
-from tests.support.sessions import connected, in_loop, until
+from tests.support.sessions import change, connected, in_loop, until
 from tests.support.window import converse, in_qt_loop, opened, press, texts
 
 TABLE = """
@@ -118,10 +118,20 @@ async def test_repairs_and_replans_have_limits_and_the_chat_goes_on(api, engine)
 
 
 @in_loop
+async def test_an_edit_with_no_criteria_is_still_checked(api, engine):
+    api.script(planning(), [run_code(TABLE.format(top=2))], [say("Done.")])
+    async with connected(engine.instance, verify=True) as session:
+        await change(session, max_replans=0)
+        run = await session.send("Go")
+    assert (run.turn.ending, "floats" in results(run)[0][1]) == ("unverified", True)
+
+
+@in_loop
 async def test_each_measurable_criterion_is_judged_by_code(engine):
     cases = [
         (True, {"kind": "count", "objects": "leg*", "at_least": 2, "at_most": 2}),
         (False, {"kind": "count", "objects": "Leg*", "at_least": 4}),
+        (False, {"kind": "count", "objects": "Empty", "at_least": 1}),
         (True, {"kind": "count", "objects": "Row", "at_least": 3, "at_most": 3}),
         (True, {"kind": "size", "objects": "Top [oak]", "axis": "z", "at_least": 0.1, "at_most": 0.1}),
         (False, {"kind": "size", "objects": "Top*", "at_most": 0.5}),
@@ -141,7 +151,7 @@ async def test_each_measurable_criterion_is_judged_by_code(engine):
     ]
     async with connected(engine.instance) as session:
         code = f"{TABLE.format(top=0.75)}\nbpy.ops.mesh.primitive_plane_add(location=(9, 9, 1))\n{script('sliders')}"
-        await session.connection.link.call(ExecuteCode(code))
+        await session.connection.link.call(ExecuteCode(f"{code}\nbpy.ops.object.empty_add()"))
         for expected, fields in cases:
             criterion = Criterion(**{"text": "It"} | fields)
             passed, evidence = judge(criterion, await SceneObserver(session.connection, None).measure(criterion))

@@ -75,7 +75,7 @@ class ExecuteCode(Operation, name="execute_blender_code", effect=Effect.RUN_CODE
     the scene is rolled back. Relative paths lead to the workspace folder. Other files, programs, the network and
     preferences need the user's approval.
 
-    An edit is answered with what changed, its sizes and triangles, warnings for parts that float, sink, or are empty,
+    An edit is answered with what changed, its sizes and triangles, warnings for meshes that float, sink, or are empty,
     inside out or not manifold, and a picture: four views, or a strip of poses if it changed an animation.
     """
 
@@ -129,7 +129,7 @@ class Look(Operation, name="look", effect=Effect.READ, title="Look at the scene"
 
 
 class Undo(Operation, name="undo", effect=Effect.TIME_TRAVEL, title="Undo"):
-    """Take back your last edit. It never takes back what the user did by hand."""
+    """Take back your last edit. It restores all of that step, and never takes back what the user did by hand."""
 
 
 class Redo(Operation, name="redo", effect=Effect.TIME_TRAVEL, title="Redo"):

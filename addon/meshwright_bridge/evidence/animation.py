@@ -1,13 +1,15 @@
 """Stepping through an animation, and coming back as if we had not."""
 
+import json
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ..safety import poses
+from ..blender_context import data_collections, evaluate
 
 _SIMULATED = {"CLOTH", "DYNAMIC_PAINT", "FLUID", "PARTICLE_SYSTEM", "SOFT_BODY"}
 
@@ -50,10 +52,43 @@ def has_simulation() -> bool:
 
 @contextmanager
 def coming_back() -> Iterator[None]:
+    """A change of frame replaces every animated value that the user has set and not yet keyed."""
     scene = bpy.context.scene
-    frame, subframe, posed = scene.frame_current, scene.frame_subframe, poses.read()
+    frame, subframe, camera = scene.frame_current, scene.frame_subframe, scene.camera
+    values = {place: _value(*place) for place in _animated_properties()}
     try:
         yield
     finally:
         scene.frame_set(frame, subframe=subframe)
-        poses.write(posed)
+        if scene.camera != camera:  # A marker may have switched it.
+            scene.camera = camera
+        for (data, path), value in values.items():
+            if _value(data, path) != value:
+                _set(data, path, value)
+        evaluate()
+
+
+def _animated_properties() -> Iterator[tuple[Any, str]]:
+    owners = [data for name in data_collections() for data in getattr(bpy.data, name)]
+    for data in (*owners, *(getattr(owner, "node_tree", None) for owner in owners)):
+        if playing := getattr(data, "animation_data", None):
+            actions = {playing.action, *(strip.action for track in playing.nla_tracks for strip in track.strips)}
+            for layer in (layer for action in actions - {None} for layer in action.layers):
+                for bag in (bag for strip in layer.strips for bag in strip.channelbags):
+                    yield from ((data, curve.data_path) for curve in bag.fcurves)
+
+
+def _value(data: Any, path: str) -> object:
+    with suppress(ValueError):  # The curve is for something that this data lacks.
+        value = data.path_resolve(path)
+        return tuple(value) if hasattr(value, "__len__") and not isinstance(value, str) else value
+    return None
+
+
+def _set(data: Any, path: str, value: object) -> None:
+    if custom := re.fullmatch(r'(.*)\[("(?:[^"\\]|\\.)*")\]', path):
+        (data.path_resolve(custom[1]) if custom[1] else data)[json.loads(custom[2])] = value
+        data.update_tag()
+    else:
+        owner, _, name = path.rpartition(".")
+        setattr(data.path_resolve(owner) if owner else data, name, value)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from mathutils import Vector
 
+from ..blender_context import metres_per_unit
 from ..picture.bounds import Points
 from .solids import Part
 
 _MOST_PROBES = 200
+_SLACK, _LEAST_SLACK_M = 0.02, 0.0005
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ def floaters(
 ) -> list[Floater]:
     """`fixed` gives the rest of the scene within a box. It is taken to be held up."""
     lows, highs = np.array([part.low for part in parts]), np.array([part.high for part in parts])
-    loose = lows[:, 2] > tolerance
+    loose = lows[:, 2] > [slack(part.size, tolerance) for part in parts]
 
     def gather(group: list[int]) -> list[int]:
         for member in group:
@@ -60,7 +62,13 @@ def floaters(
     ]
 
 
+def slack(size: float, tolerance: float) -> float:
+    """A gap that is nothing to a landscape is plain to see under a mug."""
+    return min(tolerance, max(size * _SLACK, _LEAST_SLACK_M / metres_per_unit()))
+
+
 def touching(one: Part, other: Part, tolerance: float) -> bool:
+    tolerance = slack(min(one.size, other.size), tolerance)
     if (one.low > other.high + tolerance).any() or (other.low > one.high + tolerance).any():
         return False
     if one.tree.overlap(other.tree):

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ..picture.colours import Colour, apparent
-from .report import is_a_thing
+from .neighbours import is_a_thing
 from .solids import Indices, Surface, read
 
 _BARE = (0.8, 0.8, 0.8)

@@ -1,8 +1,7 @@
 """The report on what an edit changed: sizes, counts and warnings, within a budget of time."""
 
 import time
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import bpy
@@ -10,17 +9,18 @@ import numpy as np
 
 from ..api import Json
 from ..blender_context import metres_per_unit
-from ..picture.bounds import GEOMETRY, Points, bounds_of, world_boxes
+from ..picture.bounds import Points, bounds_of, instance_boxes
 from . import animation, census
-from .contact import Floater, floaters
-from .solids import MAX_TRIANGLES, Part, Surface, read, surface_of
+from .contact import Floater, floaters, slack
+from .neighbours import Neighbours, is_a_thing
+from .solids import MAX_TRIANGLES, Part, Surface, box_part, read, surface_of
 from .topology import Topology, examine
 
 BUDGET_S = 1.0
 MAX_OBJECTS, MAX_PARTS = 500, 3000
 _MAX_LISTED, _MAX_WARNINGS, _FRAMES = 12, 12, 24
 TOUCHING, _SUNK = 0.003, 0.02  # Of the size of what changed, and of an object's height.
-_GROUND_FLATNESS = 0.15
+_GROUND_FLATNESS, _TERRAIN_FLATNESS, _GROUND_WIDTH_M = 0.15, 0.5, 2
 
 
 class _OutOfTime(Exception):
@@ -28,14 +28,16 @@ class _OutOfTime(Exception):
 
 
 class Report:
-    def __init__(self, objects: list[Any], actions: list[str]) -> None:
+    def __init__(self, objects: list[Any], actions: list[str], unmoved: Collection[str] = ()) -> None:
+        """`unmoved` are those that stood at their present height before the edit."""
+        self._unmoved = unmoved
         self._deadline, self._graph = time.monotonic() + BUDGET_S, bpy.context.evaluated_depsgraph_get()
         self.objects, self.actions = [item for item in dict.fromkeys(objects) if is_a_thing(item)], actions
         self._warnings: list[str] = []
         self._skipped: list[str] = []
         self._facts: dict[str, Json] = {}
         self._surfaces: list[Surface] = []
-        self._neighbours: dict[Any, Part] = {}
+        self._stand_ins: list[Part] = []
 
     def gather(self) -> Json:
         checks = {
@@ -87,6 +89,12 @@ class Report:
                 self._skipped.append(f"{item.name!r}, which has over {MAX_TRIANGLES:,} triangles")
             elif surface := surface_of(item):
                 self._examine(item, surface, facts)
+            elif item.instance_type == "COLLECTION":
+                self._stand_ins += [box_part(item.name, box) for box in instance_boxes({item})]
+                bounds = bounds_of([item], with_children=False)
+                self._note_sinking(item.name, bounds.low, bounds.high)
+            elif counts.triangles:
+                self._skipped.append(f"where the instances of {item.name!r} stand")
 
     def _examine(self, item: Any, surface: Surface, facts: Json) -> None:
         if not np.isfinite(surface.points).all() or np.sort(np.ptp(surface.points, axis=0))[1] == 0:
@@ -96,45 +104,32 @@ class Report:
         facts |= {"size_m": metres(high - low), "lowest_z_m": metres(low)[2], "watertight": topology.watertight}
         if item.type == "MESH":  # Blender itself leaves the caps of curves and text unjoined.
             self._warnings += _faults(item.name, topology)
-        if self._sinks(low, high):
-            self._warnings.append(f"{item.name!r} sinks {length(-low[2])} below the floor, which is z = 0.")
-        return None
+        return self._note_sinking(item.name, low, high, is_sheet=bool(topology.open_edges))
 
-    def _sinks(self, low: Points, high: Points) -> bool:
-        """The ground itself does not: a slab under z = 0, or a wide, flat terrain around it."""
-        size = high - low
-        is_ground = (high[2] <= self._tolerance and size[2] < size[:2].min()) or size[2] < _GROUND_FLATNESS * size[
-            :2
-        ].min()
-        return bool(low[2] < -max(self._tolerance, _SUNK * size[2]) and not is_ground)
+    def _note_sinking(self, name: str, low: Points, high: Points, *, is_sheet: bool = False) -> None:
+        if name not in self._unmoved and self._sinks(low, high, is_sheet=is_sheet):
+            self._warnings.append(f"{name!r} sinks {length(-low[2])} below the floor, which is z = 0.")
+
+    def _sinks(self, low: Points, high: Points, *, is_sheet: bool = False) -> bool:
+        """The ground itself does not: a slab under z = 0, or a wide, low terrain around it."""
+        size, tolerance = high - low, slack(float(np.linalg.norm(high - low)), self._tolerance)
+        width, flatness = size[:2].min(), _TERRAIN_FLATNESS if is_sheet else _GROUND_FLATNESS
+        is_slab = high[2] <= tolerance and size[2] < width
+        is_terrain = size[2] < flatness * width and width * metres_per_unit() >= _GROUND_WIDTH_M
+        return bool(low[2] < -max(tolerance, _SUNK * size[2]) and not (is_slab or is_terrain))
 
     def _find_floaters(self) -> None:
-        if sum(int(surface.islands.max()) + 1 for surface in self._surfaces) > MAX_PARTS:
+        if sum(surface.part_count for surface in self._surfaces) + len(self._stand_ins) > MAX_PARTS:
             return self._skipped.append(f"floating parts, as there are over {MAX_PARTS:,} parts")
         self._on_time()
-        if parts := [part for surface in self._surfaces for part in surface.parts()]:
-            found = floaters(parts, self._rest_within, self._tolerance, self._on_time)
-            self._warnings += [_describe(floater, parts) for floater in found]
+        if parts := [*(part for surface in self._surfaces for part in surface.parts()), *self._stand_ins]:
+            rest = Neighbours(
+                {each.name for each in self._surfaces}, {each.owner for each in self._stand_ins}, self._on_time
+            )
+            for floater in floaters(parts, rest.within, self._tolerance, self._on_time):
+                is_old = all(part.owner in self._unmoved for part in floater.parts)
+                self._warnings.append(_describe(floater, parts) + " It was at this height before." * is_old)
         return None
-
-    @cached_property
-    def _rest(self) -> tuple[list[Any], Points, Points]:
-        objects, boxes = world_boxes()
-        return objects, boxes.min(axis=1), boxes.max(axis=1)
-
-    def _rest_within(self, low: Points, high: Points) -> Iterator[Part]:
-        """Whatever is too large to read, or is made of instances, stands as its box."""
-        objects, lows, highs = self._rest
-        close = (lows <= high).all(axis=1) & (highs >= low).all(axis=1)
-        instancers = [item for item in objects if item.is_instancer] if len(objects) <= MAX_OBJECTS else []
-        examined = {surface.name for surface in self._surfaces}
-        for item in [*(objects[place] for place in np.flatnonzero(close).tolist()), *instancers]:
-            self._on_time()
-            if item not in self._neighbours and is_a_thing(item) and item.name not in examined:
-                surface = None if item.is_instancer else surface_of(item)
-                self._neighbours[item] = surface.whole() if surface else _box_of(item)
-            if item in self._neighbours:
-                yield self._neighbours[item]
 
     def _play(self) -> None:
         if not self.actions:
@@ -167,21 +162,6 @@ class Report:
             read(geometry.mesh.attributes["position"].data, "vector", np.float32, 3) @ matrix[:3, :3].T + matrix[:3, 3]
         )
         return points.min(axis=0), points.max(axis=0)
-
-
-def is_a_thing(item: Any) -> bool:
-    """Not a light, a cutter, or a template that is only instanced."""
-    has_shape = item.type in GEOMETRY or item.instance_type == "COLLECTION"
-    return bool(
-        has_shape and item.visible_get() and not item.hide_render and item.display_type not in ("WIRE", "BOUNDS")
-    )
-
-
-def _box_of(item: Any) -> Part:
-    bounds = bounds_of([item], with_children=False)
-    corners = np.array(np.meshgrid(*zip(bounds.low, bounds.high, strict=True), indexing="ij")).reshape(3, -1).T
-    sides = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)], np.int32)
-    return Part(item.name, corners, np.concatenate([sides[:, :3], sides[:, [0, 2, 3]]]))
 
 
 def _faults(name: str, topology: Topology) -> Iterator[str]:

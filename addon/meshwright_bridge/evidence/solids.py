@@ -32,6 +32,10 @@ class Part:
     def high(self) -> Points:
         return np.asarray(self.points.max(axis=0))
 
+    @property
+    def size(self) -> float:
+        return float(np.linalg.norm(self.high - self.low))
+
     @cached_property
     def tree(self) -> BVHTree:
         return BVHTree.FromPolygons(self.points.tolist(), self.triangles.tolist(), all_triangles=True)
@@ -46,8 +50,29 @@ class Surface:
         self.edges = read(mesh.attributes[".edge_verts"].data, "value", np.int32, 2)
         self.corner_vertices = read(mesh.attributes[".corner_vert"].data, "value", np.int32)
         self.corner_edges = read(mesh.attributes[".corner_edge"].data, "value", np.int32)
+        faces_at = np.bincount(self.corner_edges, minlength=len(self.edges))
+        self.crowded_edges = int((faces_at > 2).sum())
+        if len(rim := np.unique(self.edges[faces_at == 1])):
+            self._close_seams(rim)
         matrix = np.array(item.matrix_world)
         self.points: Points = self.local @ matrix[:3, :3].T + matrix[:3, 3]
+
+    def _close_seams(self, rim: Indices) -> None:
+        """glTF, and Blender's own curves, split a solid's vertices along seams. Those are no holes."""
+        _, first, same = np.unique(self.local[rim], axis=0, return_index=True, return_inverse=True)
+        if len(first) < len(rim):
+            joined = np.arange(len(self.local))
+            joined[rim] = rim[first[same.ravel()]]
+            ends = np.sort(joined[self.edges], axis=1)
+            _, kept, renumbered = np.unique(
+                ends[:, 0] * len(joined) + ends[:, 1], return_index=True, return_inverse=True
+            )
+            self.edges, self.corner_edges = ends[kept], renumbered[self.corner_edges]
+            self.corner_vertices, self.triangles = joined[self.corner_vertices], joined[self.triangles]
+
+    @property
+    def part_count(self) -> int:
+        return len(np.unique(self.islands[self.triangles[:, 0]]))
 
     @cached_property
     def islands(self) -> Indices:
@@ -67,6 +92,12 @@ class Surface:
 
     def whole(self) -> Part:
         return Part(self.name, self.points, self.triangles)
+
+
+def box_part(owner: str, corners: Points) -> Part:
+    """From eight corners in the order of Blender's `bound_box`."""
+    sides = np.array([(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (3, 2, 6, 7), (0, 3, 7, 4), (1, 5, 6, 2)])
+    return Part(owner, corners, np.concatenate([sides[:, :3], sides[:, [0, 2, 3]]]))
 
 
 def surface_of(item: Any) -> Surface | None:

@@ -42,7 +42,7 @@ def examine(surface: Surface) -> Topology:
     return Topology(
         open_edges=len(rim),
         holed_parts=int(((rims > 0) & (rims**2 / (4 * math.pi) < _HOLE_RATIO * areas)).sum()),
-        crowded_edges=int((faces_at > 2).sum()),
+        crowded_edges=surface.crowded_edges,
         clashing_edges=int(clashing.sum()),
         inverted_parts=int((inverted & ~_cavities(surface, volumes > 0)).sum()) if inverted.any() else 0,
     )

@@ -54,10 +54,11 @@ def perform(services: Services, call: Call) -> Outcome:
         if not call.may(need):
             raise NeedsApproval(need)
     if call.effect in (Effect.EDIT, Effect.RUN_CODE):
+        heights = proof.present_heights() if call.terms.evidence else None
         reply = services.transactions.run(call, work)
         if call.terms.evidence and (changes := services.transactions.last_changes):
             picture = getattr(call.operation, "picture", False)
-            return proof.with_evidence(reply, changes, Job(call, services, None), picture=picture)
+            return proof.with_evidence(reply, changes, Job(call, services, None), picture=picture, heights=heights)
         return reply
     try:
         outcome: Outcome = work()

@@ -1,8 +1,10 @@
 """Facts that the app gathers for a model: the scene at a glance, and the measures of named objects."""
 
 import re
+import time
 from collections import defaultdict
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 import bpy
 import numpy as np
@@ -11,8 +13,9 @@ from ..api import Json
 from ..api.operations import Observe, Overview
 from ..blender_context import metres_per_unit
 from ..evidence import animation, census
-from ..evidence.contact import distance, touching
-from ..evidence.report import TOUCHING, Report, is_a_thing, length, metres
+from ..evidence.contact import distance, slack, touching
+from ..evidence.neighbours import is_a_thing
+from ..evidence.report import TOUCHING, Report, length, metres
 from ..evidence.solids import Surface, read, surface_of
 from ..evidence.topology import examine
 from ..link.call import Reply
@@ -20,8 +23,25 @@ from ..picture import colours
 from ..picture.bounds import GEOMETRY, bounds_of, with_descendants, world_boxes
 from .services import Job
 
-_MAX_LISTED, _MAX_EXAMINED = 40, 200
+_MAX_LISTED = 40
+_BUDGET_S = 2
 _UNPAINTED = (0.8, 0.8, 0.8)
+
+
+T = TypeVar("T")
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self.skipped: list[str] = []
+        self._deadline = time.monotonic() + _BUDGET_S
+
+    def allows(self, items: Iterable[T]) -> Iterator[T]:
+        for item in items:
+            if time.monotonic() > self._deadline:
+                return self.skipped.append("some objects, for lack of time")
+            yield item
+        return None
 
 
 def overview(_operation: Overview, _job: Job) -> Reply:
@@ -43,7 +63,8 @@ def observe(operation: Observe, job: Job) -> Reply:
     things = _things_in(matches)
     counts = {item: census.count(item.evaluated_get(graph)) for item in things}
     # A parent with no shape of its own counts only where no shape has the name, and a scatter counts its instances.
-    counted = [item for item in matches if item in counts] or matches
+    counted = [item for item in matches if item in counts]
+    counted = counted or [item for item in matches if item.type != "EMPTY" or (item.children and _things_in([item]))]
     facts: Json = {
         "names": [item.name for item in things[:_MAX_LISTED]],
         "count": sum((item in counts and counts[item].instances) or 1 for item in counted),
@@ -58,15 +79,18 @@ def observe(operation: Observe, job: Job) -> Reply:
             report = Report(things, actions if set(animation.moved_by(actions)) & set(things) else []).gather()
         facts |= {"faults": report["warnings"], "not_checked": report.get("not_checked", [])}
     elif things and operation.check != "nothing":
-        surfaces, facts["not_checked"] = _surfaces(things)
+        budget = _Budget()
+        surfaces, facts["not_checked"] = _surfaces(things, budget), budget.skipped
         if operation.check == "colour":
             facts["colours"] = _colours(surfaces)
         elif operation.check == "watertight":
             facts["faults"] = [
-                f"{each.name!r} is not watertight." for each in surfaces.values() if not examine(each).watertight
+                f"{each.name!r} is not watertight."
+                for each in budget.allows(surfaces.values())
+                if not examine(each).watertight
             ]
         else:
-            facts["faults"] = _gaps(counted, surfaces, operation.touches)
+            facts["faults"] = _gaps(counted, surfaces, operation.touches, budget)
     return Reply(facts)
 
 
@@ -90,13 +114,10 @@ def _things_in(objects: list[Any]) -> list[Any]:
     return sorted(filter(is_a_thing, with_descendants(objects)), key=lambda item: item.name)
 
 
-def _surfaces(things: list[Any]) -> tuple[dict[Any, Surface], list[str]]:
-    found = {item: surface_of(item) for item in things[:_MAX_EXAMINED]}
-    skipped = [
-        f"{item.name!r}, which has no faces of its own or too many" for item, surface in found.items() if not surface
-    ]
-    skipped += [f"all but {_MAX_EXAMINED} objects"] * (len(things) > _MAX_EXAMINED)
-    return {item: surface for item, surface in found.items() if surface}, skipped
+def _surfaces(things: list[Any], budget: _Budget) -> dict[Any, Surface]:
+    found = {item: surface_of(item) for item in budget.allows(things)}
+    budget.skipped += [f"{item.name!r}, with no faces of its own or too many" for item in found if not found[item]]
+    return {item: surface for item, surface in found.items() if surface}
 
 
 def _colours(surfaces: dict[Any, Surface]) -> list[tuple[float, colours.Colour]]:
@@ -114,15 +135,15 @@ def _colours(surfaces: dict[Any, Surface]) -> list[tuple[float, colours.Colour]]
     return sorted(((area / (sum(areas.values()) or 1), colour) for colour, area in areas.items() if area), reverse=True)
 
 
-def _gaps(objects: list[Any], surfaces: dict[Any, Surface], touches: str) -> list[str]:
+def _gaps(objects: list[Any], surfaces: dict[Any, Surface], touches: str, budget: _Budget) -> list[str]:
     """Each of the objects, with its children, must touch one of the others."""
     named = _matching(touches)
     on_floor = touches.lower() == "floor" and not named
-    others = {item: surface.whole() for item, surface in _surfaces(_things_in(named))[0].items()}
+    others = {item: surface.whole() for item, surface in _surfaces(_things_in(named), budget).items()}
     if not (others or on_floor):
         return [f"No visible object is named {touches!r}."]
     tolerance, faults = 2 * bounds_of([*surfaces, *others], with_children=False).radius * TOUCHING, []
-    for item in objects[:_MAX_EXAMINED]:
+    for item in budget.allows(objects):
         family = with_descendants([item]) if item.children else {item}
         own = [surfaces[member].whole() for member in family - set(named) if member in surfaces] or [
             surfaces[item].whole()
@@ -132,11 +153,11 @@ def _gaps(objects: list[Any], surfaces: dict[Any, Surface], touches: str) -> lis
         if on_floor:
             lowest = min(float(part.low[2]) for part in own)
             faults += [f"{item.name!r} is {length(abs(lowest))} {'above' if lowest > 0 else 'below'} the floor."] * (
-                abs(lowest) > tolerance
+                abs(lowest) > slack(max(part.size for part in own), tolerance)
             )
             continue
         pairs = [(part, other) for part in own for other in others.values() if other.owner != part.owner]
         if not any(touching(part, other, tolerance) for part, other in pairs):
-            gap = min((distance(part, other, np.inf) for part, other in pairs[:50]), default=np.inf)
+            gap = min((distance(part, other, np.inf) for part, other in budget.allows(pairs[:20])), default=np.inf)
             faults.append(f"{item.name!r} is {length(gap)} from {touches!r}.")
     return faults

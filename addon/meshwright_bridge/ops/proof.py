@@ -1,14 +1,19 @@
 """The evidence that goes back with an edit: its report, and its picture."""
 
+import math
+from typing import Any
+
 import bpy
+import numpy as np
+from mathutils import Vector
 
 from ..api import Json
 from ..api.operations import Viewpoint
 from ..evidence import animation
-from ..evidence.report import Report
+from ..evidence.report import MAX_OBJECTS, Report
 from ..link.call import Reply, print_failure
 from ..picture import cameras
-from ..picture.bounds import Bounds, bounds_of, enclosing
+from ..picture.bounds import Bounds, bounds_of, enclosing, world_boxes
 from ..safety.changes import Changes
 from .pictures import sheet_of
 from .services import Job
@@ -18,7 +23,18 @@ _SIDE, _POSES = 384, 6
 _DETAIL = 0.2  # A change smaller than this share of the scene gets a close view.
 
 
-def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool) -> Reply:
+Heights = dict[int, float]
+"""The bottom of each object's box, by session id."""
+
+
+def present_heights() -> Heights:
+    objects = bpy.context.view_layer.objects
+    uids = np.empty(len(objects), np.int32)
+    objects.foreach_get("session_uid", uids)
+    return dict(zip(uids.tolist(), world_boxes()[1][..., 2].min(axis=1).tolist(), strict=True))
+
+
+def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool, heights: Heights | None = None) -> Reply:
     """The edit is made and kept, whatever goes wrong here."""
     try:
         with job.services.watcher.unseen():
@@ -31,7 +47,11 @@ def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool) ->
                 if len(names) < 20
                 else [item for item in objects if item.name in names]
             )
-            report = Report(sorted(changed, key=lambda item: item.name) + moved, actions if moved else [])
+            report = Report(
+                sorted(changed, key=lambda item: item.name) + moved,
+                actions if moved else [],
+                _unmoved(changed, heights),
+            )
             if report.objects:
                 job.call.extras["report"] = report.gather()
             if picture and (report.objects or changes.present("materials") or "objects" in changes.removed):
@@ -41,6 +61,14 @@ def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool) ->
         print_failure(error)
         job.call.extras["note"] = f"The edit is made, but could not be checked: {error}"
     return reply
+
+
+def _unmoved(changed: list[Any], before: Heights | None) -> set[str]:
+    old = [item for item in changed[:MAX_OBJECTS] if before and item.session_uid in before]
+    bottoms = {item: min((item.matrix_world @ Vector(corner)).z for corner in item.bound_box) for item in old}
+    return {
+        item.name for item, z in bottoms.items() if before and math.isclose(z, before[item.session_uid], abs_tol=1e-5)
+    }
 
 
 def _views(report: Report, job: Job) -> tuple[Json, bytes]:

@@ -7,15 +7,16 @@ from ..api import checkpoints
 from ..api.operations import Redo, RestoreCheckpoint, SaveCheckpoint, Undo
 from ..link.call import Reply
 from ..safety.changes import ChangeTracker
+from .proof import with_evidence
 from .services import Job
 
 
 def undo(_operation: Undo, job: Job) -> Reply:
-    return Reply({"undone": _with_change_list(job, job.services.transactions.undo)})
+    return _travel(job, "undone", job.services.transactions.undo)
 
 
 def redo(_operation: Redo, job: Job) -> Reply:
-    return Reply({"redone": _with_change_list(job, job.services.transactions.redo)})
+    return _travel(job, "redone", job.services.transactions.redo)
 
 
 def save_checkpoint(operation: SaveCheckpoint, job: Job) -> Reply:
@@ -30,9 +31,10 @@ def restore_checkpoint(operation: RestoreCheckpoint, job: Job) -> Reply:
     return Reply({})
 
 
-def _with_change_list(job: Job, move: Callable[[], str]) -> str:
+def _travel(job: Job, verb: str, move: Callable[[], str]) -> Reply:
     tracker = ChangeTracker()
     with job.services.watcher.reporting_to(tracker.note_updates):
-        label = move()
-    job.call.extras["changes"] = tracker.finish().report()
-    return label
+        reply = Reply({verb: move()})
+    changes = tracker.finish()
+    job.call.extras["changes"] = changes.report()
+    return with_evidence(reply, changes, job, picture=True) if job.call.terms.evidence else reply

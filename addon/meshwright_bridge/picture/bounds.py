@@ -52,7 +52,7 @@ def bounds_of(objects: list[Any], *, with_children: bool = True) -> Bounds:
     """Of these objects and their children. Around their origins, if none has a shape."""
     family = with_descendants(objects) if with_children else set(objects)
     shaped = [item for item in family if item.type in GEOMETRY]
-    boxes, instances = _placed([(item.matrix_world, item.bound_box) for item in shaped]), _instances(family)
+    boxes, instances = _placed([(item.matrix_world, item.bound_box) for item in shaped]), instance_boxes(family)
     sound = _sound(boxes)
     if sound.any() or len(instances):
         return _bounds(list(compress(shaped, sound)), boxes[sound], instances)
@@ -65,7 +65,7 @@ def visible_bounds() -> tuple[Bounds, Bounds]:
     layer, (objects, boxes) = bpy.context.view_layer, world_boxes()
     shown = [item.visible_get(view_layer=layer) for item in objects]
     kept = _sound(boxes) & np.array([item.type in GEOMETRY for item in objects], bool) & np.array(shown, bool)
-    instances = _instances(set(compress(objects, shown)))
+    instances = instance_boxes(set(compress(objects, shown)))
     if not kept.any() and not len(instances):
         nothing = Bounds(_box((-1, -1, 0), (1, 1, 1)), empty=True)
         return nothing, nothing
@@ -129,7 +129,7 @@ def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
     return Bounds(points[np.isfinite(points).all(axis=1)], exact)
 
 
-def _instances(owners: set[Any]) -> Points:
+def instance_boxes(owners: set[Any]) -> Points:
     graph = bpy.context.evaluated_depsgraph_get()
     placed = []
     # Going through them means going through every object, so first see whether any of these can have some.

@@ -6,7 +6,7 @@ from typing import Any
 import anthropic
 import pydantic_core
 
-from meshwright.agent import failures
+from meshwright.agent import failures, transport
 from meshwright.agent.history import text_block
 from meshwright.agent.model import ModelReply, unheard
 from meshwright.agent.side_loop import aside, streaming_aside
@@ -36,7 +36,7 @@ class Claude:
         self._client = _Client(
             api_key=credential.key,
             base_url=credential.base_url,
-            http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [failures.no_long_waits]}),
+            http_client=anthropic.DefaultAsyncHttpxClient(event_hooks=transport.hooks(credential, "anthropic")),
         )
 
     async def close(self) -> None:

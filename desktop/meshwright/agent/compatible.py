@@ -11,7 +11,7 @@ import httpx2
 import openai
 import openai.resources.chat  # The client would import it at its first use, on another thread's time.
 
-from meshwright.agent import failures
+from meshwright.agent import failures, transport
 from meshwright.agent.chat_format import chat_messages
 from meshwright.agent.history import text_block
 from meshwright.agent.model import ModelReply, unheard
@@ -32,7 +32,7 @@ class Compatible:
         self._client = openai.AsyncOpenAI(
             api_key=credential.key,
             base_url=credential.base_url,
-            http_client=openai.DefaultAsyncHttpxClient(event_hooks={"response": [failures.no_long_waits]}),
+            http_client=openai.DefaultAsyncHttpxClient(event_hooks=transport.hooks(credential, "openai")),
         )
 
     async def close(self) -> None:

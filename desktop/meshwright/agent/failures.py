@@ -8,7 +8,6 @@ from meshwright.core.errors import UserError
 from meshwright.core.text import tr
 from meshwright.store.keys import Credential
 
-_LONGEST_RETRY_WAIT_S = 20
 _TOO_LONG = re.compile(r"prompt is too long|context[ _](length|size|window)|too many (images|tokens)", re.IGNORECASE)
 
 
@@ -38,7 +37,7 @@ def failure(credential: Credential, model: str, said: str, kind: str | None, res
         text = tr("The model is overloaded or having trouble ({said}). Send your message again in a moment.")
     else:
         text = tr("The API refused the request: {said} If it happens again, start a new chat.")
-    return UserError(text.format(model=model, said=said, wait=(response and _retry_after(response)) or 60))
+    return UserError(text.format(model=model, said=said, wait=(response and retry_after(response)) or 60))
 
 
 def no_connection(credential: Credential) -> UserError:
@@ -54,12 +53,6 @@ def no_reply(credential: Credential) -> UserError:
     )
 
 
-async def no_long_waits(response: Any) -> None:
-    """The SDKs would obey a long Retry-After in silence, which looks like a hang."""
-    if _retry_after(response) > _LONGEST_RETRY_WAIT_S:
-        response.headers["x-should-retry"] = "false"
-
-
-def _retry_after(response: Any) -> float:
+def retry_after(response: Any) -> float:
     seconds = response.headers.get("retry-after", "")
     return float(seconds) if seconds.replace(".", "", 1).isdigit() else 0

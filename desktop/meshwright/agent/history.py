@@ -35,8 +35,10 @@ def calls_in(blocks: list[Json]) -> list[Json]:
 
 def seal(messages: list[Json], unfinished_text: str = "") -> None:
     """Ends a broken-off turn so that another can follow: each call gets a result, and the model a last word."""
-    if messages and messages[-1]["content"] and messages[-1]["content"][-1]["type"] == "server_tool_use":
-        messages[-1:] = portable(messages[-1:])  # A search that was paused, and never taken up.
+    blocks = [block for message in messages for block in message["content"]]
+    searches = {block["id"] for block in blocks if block["type"] == "server_tool_use"}
+    if searches - {block.get("tool_use_id") for block in blocks}:  # One was paused, and never taken up.
+        messages[:] = portable(messages)
     if not messages or (messages[-1]["role"] == "assistant" and not calls_in(messages[-1]["content"])):
         return
     if messages[-1]["role"] == "assistant":

@@ -49,7 +49,7 @@ class Keys:
     async def find(self, provider: str = "anthropic") -> Credential | None:
         if not self._known.get(provider) and (stored := await in_daemon_thread(lambda: _read(provider))):
             self._known[provider] = self._known.get(provider) or stored
-        return self._known.get(provider) or _from_environment(provider)
+        return self._known.get(provider) or from_environment(provider)
 
     async def keep(self, credential: Credential, provider: str = "anthropic") -> bool:
         """False if there is no working keyring, and the key lasts only until the app closes."""
@@ -61,7 +61,7 @@ class Keys:
         await in_daemon_thread(lambda: _delete(provider))
 
 
-def _from_environment(provider: str) -> Credential | None:
+def from_environment(provider: str) -> Credential | None:
     key, token, address = (
         os.environ.get(f"{provider.upper()}_{name}") for name in ("API_KEY", "AUTH_TOKEN", "BASE_URL")
     )

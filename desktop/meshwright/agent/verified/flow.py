@@ -15,7 +15,7 @@ from meshwright.agent.verified.roles import A, Unusable, consult
 from meshwright.core.prompts import prompt
 from meshwright.core.text import tr
 from meshwright.core.tools import Picture
-from meshwright.store.chats import Check, Checklist, Entry
+from meshwright.store.chats import Check, Checklist, Entry, Step
 from meshwright.store.metrics import Metrics
 from meshwright_bridge.api import Json
 
@@ -45,16 +45,19 @@ class Verifier:
         plan = await self._consult("planner", briefing, Plan)
         checks = [Check(text=each.text, by_code=each.kind != "visual") for each in plan.criteria]
         self.add(planned := Checklist(title=plan.goal, steps=plan.steps, checks=checks))
-        self.metrics.criteria = len(checks)
         turn.messages[0]["content"].append(
             history.text_block(prompt("execute", plan=_json(plan.model_dump(exclude_defaults=True))))
         )
         await self.executor.run(conversation)
+        if not plan.criteria and any(isinstance(entry, Step) and entry.changes for entry in turn.entries):
+            changed = Criterion(text=tr("Nothing floats, sinks or is broken"), kind="sound")
+            plan.criteria.append(changed)  # No edit may count as verified with no check at all.
+        self.metrics.criteria = len(plan.criteria)
         while plan.criteria:
             planned.checks = await self._check(plan, conversation)
             self.show(planned)
             self.metrics.criteria_passed = sum(check.state == "passed" for check in planned.checks)
-            if self.metrics.criteria_passed == len(checks):
+            if self.metrics.criteria_passed == len(plan.criteria):
                 return
             # A reviewer's own lapse is a failure, but no reason to change the scene.
             pairs = zip(plan.criteria, planned.checks, strict=True)
@@ -107,7 +110,11 @@ class Verifier:
             "criteria": {number: check.text for number, check in numbered.items()},
             "scene": await self.observer.overview(),
         }
-        pictures = map(history.picture_block, [*turn.pictures, *await self.observer.pictures()])
+        if not (views := await self.observer.pictures()):
+            for check in checks:
+                check.state, check.evidence = "unproven", tr("No picture could be made for the reviewer.")
+            return
+        pictures = map(history.picture_block, [*turn.pictures, *views])
         try:
             review = await consult(
                 self.executor.model, "reviewer", [*pictures, history.text_block(_json(facts))], Review, self.metrics
