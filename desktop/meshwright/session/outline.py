@@ -91,7 +91,7 @@ class Outline:
         reply: Json = {"version": "", "document": "", "mode": "OBJECT", "whole": True, "rows": []}
         if self._connection.instance:
             reply = (await self._connection.link.call(ReadOutline(self._version))).message["result"]
-        await asyncio.sleep(0)  # A large reply has had this turn of the loop.
+        await _breathe(reply["rows"])
         rows = list(map(Row._make, reply["rows"]))
         removed = list(self.rows.keys() - {row.key for row in rows}) if reply["whole"] else reply["removed"]
         for key in removed:
@@ -101,9 +101,16 @@ class Outline:
         marked = [row for row in self.rows.values() if row.state & (_SELECTED | _ACTIVE) and row.type != COLLECTION]
         self.selected = {row.id: row for row in marked if row.state & _SELECTED}
         self.active = next((row for row in marked if row.state & _ACTIVE), None)
+        await _breathe(rows)
         if self.follower:
             await self.follower(rows, removed)
         self.changed.emit()
+
+
+async def _breathe(rows: Sequence[object]) -> None:
+    """Between the steps of a large change, so that the window goes on drawing."""
+    if len(rows) > 1000:
+        await asyncio.sleep(0.002)
 
 
 def mentions(text: str, names: set[str]) -> list[str]:

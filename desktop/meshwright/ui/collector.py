@@ -6,26 +6,21 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QTimer
 
-_EVERY_MS = 500
+_YOUNG_MS = 100
+_ALL_MS = 600_000  # Visiting a long chat and a large scene takes a moment.
 
 
 @contextmanager
 def collecting_here() -> Iterator[None]:
-    timer = QTimer(interval=_EVERY_MS)
-    timer.timeout.connect(_collect)
+    young, everything = QTimer(interval=_YOUNG_MS), QTimer(interval=_ALL_MS)
+    young.timeout.connect(lambda: gc.get_count()[0] > gc.get_threshold()[0] and gc.collect(1))
+    everything.timeout.connect(lambda: gc.collect())
     gc.disable()
-    timer.start()
+    young.start()
+    everything.start()
     try:
         yield
     finally:
-        timer.stop()
+        young.stop()
+        everything.stop()
         gc.enable()
-
-
-def _collect() -> None:
-    """The oldest generation that Python would have collected by now."""
-    due = [
-        age for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)) if count > limit
-    ]
-    if 0 in due:
-        gc.collect(max(due))

@@ -1,9 +1,9 @@
 """A widget for each kind of thing that the agent adds to a turn."""
 
+import asyncio
 import json
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
@@ -15,10 +15,21 @@ from meshwright.ui.chat.text_views import CodeBox, Prose
 from meshwright.ui.images import Thumbnail
 from meshwright.ui.scene.measures import describe_size
 from meshwright.ui.theme import icon
-from meshwright.ui.widgets import OneLine, button, clear, column, icon_button, label, panel, restyle, row, show_folder
+from meshwright.ui.widgets import (
+    OneLine,
+    button,
+    clear,
+    column,
+    icon_button,
+    label,
+    panel,
+    restyle,
+    row,
+    show_folder,
+    spawn_for,
+)
 from meshwright_bridge.api import Json
 
-_REDRAW_MS = 40
 _PICTURE_SIDE = 220
 _NAMES_SHOWN = 4
 _MARKS = {"running": ("●", "busy"), "done": ("✓", "good"), "failed": ("✕", "error"), "stopped": ("■", "muted")}
@@ -30,24 +41,29 @@ class EntryView(QFrame):
 
 
 class TextView(EntryView):
-    def __init__(self, entry: Text, section: int) -> None:
+    """Drawn at once to know its height. Colouring code, and what streams in later, is done on another thread."""
+
+    def __init__(self, entry: Text, section: int, tasks: Tasks) -> None:
         super().__init__()
-        self._entry, self._section, self._shown = entry, section, ""
+        self._entry, self._section, self._tasks = entry, section, tasks
+        self._drawing: asyncio.Task[object] | None = None
         self.prose = Prose(tr("Reply"))
-        self._soon = QTimer(self, singleShot=True, interval=_REDRAW_MS)
-        self._soon.timeout.connect(self._draw)
         self.setLayout(column(self.prose, margin=(2, 2)))
-        self._draw()
+        self.prose.show_html(render_markdown(text := self._text(), coloured=False))
+        self._shown = "" if "```" in text else text
+        self.refresh()
 
     def refresh(self) -> None:
-        if not self._soon.isActive():
-            self._soon.start()
+        if self._text() != self._shown and (self._drawing is None or self._drawing.done()):
+            self._drawing = spawn_for(self, self._tasks, self._draw)
 
-    def _draw(self) -> None:
-        text = "".join(sections(self._entry.text)[self._section : self._section + 1])
-        if text != self._shown:
+    def _text(self) -> str:
+        return "".join(sections(self._entry.text)[self._section : self._section + 1])
+
+    async def _draw(self) -> None:
+        while (text := self._text()) != self._shown:
+            self.prose.show_html(await asyncio.to_thread(render_markdown, text))
             self._shown = text
-            self.prose.show_html(render_markdown(text))
 
 
 class StepView(EntryView):

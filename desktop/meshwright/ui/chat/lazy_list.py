@@ -13,7 +13,7 @@ K = TypeVar("K", bound=Hashable)
 
 _MARGIN, _GAP, _GUESSED_HEIGHT, _BEYOND_SIGHT = 14, 8, 70, 300
 _WIDEST = 820
-_BUDGET_S = 0.012
+_BUDGET_S, _AT_REST_MS = 0.008, 200
 
 
 class LazyList(QAbstractScrollArea, Generic[K]):
@@ -30,6 +30,8 @@ class LazyList(QAbstractScrollArea, Generic[K]):
         self._arranging = False
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._arrange)
+        self._at_rest = QTimer(self, singleShot=True, interval=_AT_REST_MS)
+        self._at_rest.timeout.connect(self._chain_focus)
 
     def show_keys(self, keys: list[K]) -> None:
         self.keys = keys
@@ -88,7 +90,7 @@ class LazyList(QAbstractScrollArea, Generic[K]):
             view.setGeometry((self.viewport().width() - width) // 2, y, width, tops[place + 1] - tops[place] - _GAP)
             view.show()
         if set(self.views) != before:
-            self._chain_focus([self.views[self.keys[place]] for place in sorted(placed)])
+            self._at_rest.start()
 
     def _anchor(self, sight: int) -> tuple[int, int]:
         if self.following:
@@ -118,7 +120,8 @@ class LazyList(QAbstractScrollArea, Generic[K]):
             view.hide()
             view.deleteLater()
 
-    def _chain_focus(self, views: list[QWidget]) -> None:
+    def _chain_focus(self) -> None:
+        views = sorted(self.views.values(), key=QWidget.y)
         parts = [part for view in views for part in (view, *view.findChildren(QWidget))]
         stops = [part for part in parts if part.focusPolicy() & Qt.FocusPolicy.TabFocus and not part.focusProxy()]
         for first, second in pairwise([self, *stops]):

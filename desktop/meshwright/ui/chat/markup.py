@@ -41,7 +41,7 @@ def sections(text: str) -> list[str]:
     return [*done, current]
 
 
-def render_markdown(text: str) -> str:
+def render_markdown(text: str, *, coloured: bool = True) -> str:
     now = colours()
     style = f"""
         ul, ol {{ margin-left: -18px }} li {{ margin-bottom: 3px }} a {{ color: {now.accent} }}
@@ -50,7 +50,7 @@ def render_markdown(text: str) -> str:
         table {{ border-collapse: collapse; margin-top: 8px }}
         td, th {{ padding: 3px 8px; border: 1px solid {now.line} }}
     """
-    return f"<style>{style}</style>{_markdown().render(text)}"
+    return f"<style>{style}</style>{_markdown(coloured).render(text)}"
 
 
 def highlight(code: str, language: str, palette: Colours) -> str:
@@ -63,7 +63,7 @@ def highlight(code: str, language: str, palette: Colours) -> str:
 
 def warm_up() -> None:
     """The first use compiles many patterns, which the window's thread must not wait for."""
-    _markdown().render("- **a**")
+    _markdown(False).render("- **a**")
     highlight("a", "python", Colours(*[""] * len(Colours.__dataclass_fields__)))
 
 
@@ -85,7 +85,11 @@ def _coloured(code: str, palette: Colours) -> Iterator[tuple[str, str]]:
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def _markdown(coloured: bool) -> MarkdownIt:
     """With no HTML and no images: a name from the scene may turn up in the model's reply."""
-    options = {"html": False, "highlight": lambda code, language, _: highlight(code.rstrip(), language, colours())}
+
+    def show_code(code: str, language: str, _attributes: str) -> str:
+        return highlight(code.rstrip(), language if coloured else "", colours())
+
+    options = {"html": False, "highlight": show_code}
     return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("image")

@@ -96,7 +96,7 @@ class Transcript(LazyList[Part]):
                 return TurnFooter(self._turns[part.turn], self._session, self._actions)
         match entry := self._turns[part.turn].entries[part.entry]:
             case Text():
-                return TextView(entry, part.section)
+                return TextView(entry, part.section, self._session.tasks)
             case Step():
                 view = StepView(entry, self._unfolded, self._session.tasks)
                 view.fold_button.clicked.connect(self._hold_still)

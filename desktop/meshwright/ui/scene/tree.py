@@ -136,6 +136,8 @@ class SceneTree(QTreeView):
         moves = await self.scene_model.moves(rows)
         self._rows_moved = bool(moves or removed) and bool(self.scene_model.rows)
         fresh = await SceneModel.of(self._outline.rows.values()) if len(moves) + len(removed) > _MOST_MOVES else None
+        if len(rows) > _MOST_MOVES:
+            await asyncio.sleep(0.002)
         top, scrolled = self.row_at(self.indexAt(QPoint(0, 0))), self.verticalScrollBar().value()
         current = self.row_at(self.currentIndex())
         with self._mirror():
