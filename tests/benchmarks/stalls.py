@@ -8,7 +8,6 @@ import atexit
 import base64
 import multiprocessing
 import os
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -35,7 +34,7 @@ from tests.support.scripted_api import KEY, ScriptedApi, run_code, say, use
 from tests.support.sessions import add, until
 from tests.support.window import LEFT, choose, converse, drag, press
 
-ROUNDS = int(os.environ.get("ROUNDS", 3))
+ROUNDS = 3
 SCENE = """
 bpy.ops.mesh.primitive_cube_add()
 mesh = bpy.context.object.data
@@ -61,25 +60,33 @@ class Stopwatch:
     """A timer that should fire every millisecond. The longest gap is the longest stall."""
 
     def __init__(self):
-        self.worst, self.last = 0, time.perf_counter()
         self.stalls, self.totals = defaultdict(list), defaultdict(list)
         self.timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         self.timer.timeout.connect(self.tick)
         self.timer.start()
+        self.reset()
+
+    def reset(self):
+        self.worst, self.last = (0, 0), self.clocks()
+
+    def clocks(self):
+        """The time, and the time less what this thread has spent waiting for a core that others held."""
+        now = time.perf_counter()
+        return now, now - int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
 
     def tick(self):
-        now = time.perf_counter()
-        self.worst, self.last = max(self.worst, now - self.last), now
+        last, self.last = self.last, self.clocks()
+        self.worst = tuple(max(worst, now - then) for worst, now, then in zip(self.worst, self.last, last, strict=True))
 
     @asynccontextmanager
     async def timing(self, name, blender):
         await at_rest(blender)
-        self.worst, self.last = 0, (started := time.perf_counter())
+        self.reset()
+        started = time.perf_counter()
         yield
         self.totals[name].append(time.perf_counter() - started)
         await asyncio.sleep(0.7)  # What it set going counts too.
         self.stalls[name].append(self.worst)
-        print(f"{name}: {self.worst * 1000:.0f}", file=sys.stderr)
 
 
 def store_chat(picture):
@@ -129,7 +136,8 @@ async def one_round(blender, chat_id, watch):
     async with running_window(Wanted()) as app:
         tree, outline, composer = app.tree.tree, app.scene.outline, app.chat.composer
         await asyncio.sleep(0.03)  # Its first paint.
-        watch.worst, started = 0, time.perf_counter()
+        watch.reset()
+        started = time.perf_counter()
         await until(lambda: len(tree.scene_model.rows) > 10_000 and app.scene.preview.frame)
         watch.totals[name := "Connect, until tree and preview show"].append(time.perf_counter() - started)
         await app.session.connection.server.tools()
@@ -215,9 +223,10 @@ def main():
                 runner.run(measure(blender, chat_id, watch))
         finally:
             blender.kill()
-    print("| Milliseconds | Longest stall | Whole, median |\n|---|--:|--:|")
+    print("| Milliseconds | Longest stall | Less waiting for a core | Whole, median |\n|---|--:|--:|--:|")
     for name, stalls in watch.stalls.items():
-        print(f"| {name} | {max(stalls) * 1000:.0f} | {median(watch.totals[name]) * 1000:,.0f} |")
+        worst = " | ".join(f"{max(each) * 1000:.0f}" for each in zip(*stalls, strict=True))
+        print(f"| {name} | {worst} | {median(watch.totals[name]) * 1000:,.0f} |")
 
 
 if __name__ == "__main__":

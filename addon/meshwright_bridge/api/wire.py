@@ -12,7 +12,7 @@ MAX_FRAME_BYTES = 64 * 1024 * 1024
 
 class Frame(NamedTuple):
     message: Json
-    payload: bytes = b""
+    payload: bytes | bytearray = b""
 
 
 def encode(message: Json, payload: bytes = b"") -> bytes:
@@ -46,9 +46,14 @@ class FrameReader:
             head, self._head = self._head, None
             yield Frame(head, self._take(head.pop("payload", 0)))
 
-    def _take(self, count: int) -> bytes:
-        taken = bytes(memoryview(self._buffer)[:count])
-        del self._buffer[:count]
+    def _take(self, count: int) -> bytearray:
+        """What is left is copied rather than what is taken, if that is less: a picture is megabytes."""
+        if count * 2 < len(self._buffer):
+            taken = self._buffer[:count]
+            del self._buffer[:count]
+        else:
+            taken, self._buffer = self._buffer, self._buffer[count:]
+            del taken[count:]
         return taken
 
     def _take_head(self) -> Json | None:

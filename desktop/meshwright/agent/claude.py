@@ -9,8 +9,8 @@ import pydantic_core
 from meshwright.agent import failures, transport
 from meshwright.agent.history import text_block
 from meshwright.agent.model import ModelReply, unheard
-from meshwright.agent.side_loop import aside, streaming_aside
 from meshwright.core.prompts import prompt
+from meshwright.core.side_loop import aside, streaming_aside
 from meshwright.core.tools import Tool, Usage
 from meshwright.store.keys import Credential
 from meshwright.store.settings import Settings

@@ -15,8 +15,8 @@ from meshwright.agent import failures, transport
 from meshwright.agent.chat_format import chat_messages
 from meshwright.agent.history import text_block
 from meshwright.agent.model import ModelReply, unheard
-from meshwright.agent.side_loop import aside, streaming_aside
 from meshwright.core.prompts import prompt
+from meshwright.core.side_loop import aside, streaming_aside
 from meshwright.core.tools import NOT_JSON, Tool, Usage
 from meshwright.store.keys import Credential
 from meshwright.store.settings import Settings

@@ -12,11 +12,11 @@ BACKDROP = (122, 128, 138, 255)
 MAX_SIDE = 1568  # The model API scales anything larger down.
 
 
-def picture_png(pixels: bytes, width: int, height: int, floor: Lines) -> bytes:
+def picture_png(pixels: bytes | bytearray, width: int, height: int, floor: Lines) -> bytes:
     return _png(_on_backdrop(pixels, (width, height), floor))
 
 
-def sheet_png(pixels: bytes, side: int, labels: list[str], floors: list[Lines]) -> bytes:
+def sheet_png(pixels: bytes | bytearray, side: int, labels: list[str], floors: list[Lines]) -> bytes:
     """Square views in a grid, each with its label."""
     columns, each = math.ceil(math.sqrt(len(labels))), len(pixels) // len(labels)
     sheet = Image.new("RGB", (columns * side, math.ceil(len(labels) / columns) * side), BACKDROP[:3])
@@ -30,7 +30,7 @@ def sheet_png(pixels: bytes, side: int, labels: list[str], floors: list[Lines]) 
     return _png(sheet)
 
 
-def _on_backdrop(pixels: bytes, size: tuple[int, int], floor: Lines) -> Image.Image:
+def _on_backdrop(pixels: bytes | bytearray, size: tuple[int, int], floor: Lines) -> Image.Image:
     grid = Image.new("L", (size[0] * 2, size[1] * 2))  # Drawn large, as Pillow's lines are not smoothed.
     for line in floor:
         ImageDraw.Draw(grid).line([at * grid.size[axis % 2] for axis, at in enumerate(line)], fill=70, width=2)

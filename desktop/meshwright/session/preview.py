@@ -26,7 +26,7 @@ class Animation:
 
 @dataclass(frozen=True)
 class PreviewFrame:
-    pixels: bytes
+    pixels: bytes | bytearray
     """Premultiplied RGBA."""
     width: int
     height: int

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from meshwright.core.events import Tasks
+from meshwright.core.side_loop import computed_aside
 from meshwright.core.text import tr
 from meshwright.store.chats import Notice, Saved, Step, Text
 from meshwright.ui.chat.markup import render_markdown, sections
@@ -62,7 +64,7 @@ class TextView(EntryView):
 
     async def _draw(self) -> None:
         while (text := self._text()) != self._shown:
-            self.prose.show_html(await asyncio.to_thread(render_markdown, text))
+            self.prose.show_html(await computed_aside(partial(render_markdown, text)))
             self._shown = text
 
 

@@ -1,6 +1,6 @@
 """Text that can be selected and copied: prose that is as tall as it needs, and boxes of code."""
 
-import asyncio
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import QSize, Qt, QUrl
@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices, QFontDatabase, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QTextBrowser
 
 from meshwright.core.events import Tasks
+from meshwright.core.side_loop import computed_aside
 from meshwright.ui.chat.markup import MAX_HIGHLIGHTED, highlight
 from meshwright.ui.theme import colours
 from meshwright.ui.widgets import spawn_for
@@ -74,7 +75,7 @@ class CodeBox(QPlainTextEdit):
         return self
 
     async def _colour(self) -> None:
-        html = await asyncio.to_thread(highlight, self.toPlainText(), "python", colours())
+        html = await computed_aside(partial(highlight, self.toPlainText(), "python", colours()))
         self.document().setHtml(f"<pre style='white-space:pre-wrap'>{html}</pre>")
 
 

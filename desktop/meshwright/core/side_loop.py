@@ -1,4 +1,4 @@
-"""An event loop on a thread of its own, for a library that does too much work between its awaits."""
+"""An event loop on a thread of its own, for work that would hold up the window's."""
 
 import asyncio
 import threading
@@ -15,6 +15,15 @@ _GATHER_S = 0.03
 async def aside(work: Coroutine[Any, Any, T]) -> T:
     """Cancelling the caller cancels the work."""
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, _loop()))
+
+
+async def computed_aside(work: Callable[[], T]) -> T:
+    """For plain Python. On threads of their own, such jobs would each take a share of the window's time."""
+
+    async def compute() -> T:
+        return work()
+
+    return await aside(compute())
 
 
 async def streaming_aside(
