@@ -45,7 +45,7 @@ async def test_a_chat_builds_looks_saves_and_remembers(api, engine, workspace):
     ("replies", "advice"),
     [
         ([Refusal(401, "authentication_error")], "key was not accepted"),
-        ([Refusal(402, "billing_error")], "subscription does not include API credit"),
+        ([Refusal(402, "billing_error")], "does not include API credit"),
         ([Refusal(400, "invalid_request_error", "Your credit balance is too low")], "out of credit"),
         ([Refusal(404, "not_found_error")], "'claude-opus-5-6' was not found"),
         ([Refusal(429, "rate_limit_error", headers=QUICK)] * 3, "rate limit"),

@@ -132,10 +132,19 @@ def test_old_checkpoints_make_room_but_the_last_copy_of_unfinished_work_stays():
     assert [folder.name for folder in listed(checkpoints_folder())] == [names[0], names[2], *names[5:]]
 
 
+def holds(loaded, stored):
+    """Every stored value, beside any fields that were added since."""
+    if isinstance(stored, dict):
+        return all(holds(loaded[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return all(holds(*pair) for pair in zip(loaded, stored, strict=True))
+    return loaded == stored
+
+
 def test_files_of_format_1_open_whole(home):
     shutil.copytree(DATA / "format-1", home, dirs_exist_ok=True)
     (note,) = all_unfinished()
     chat, problems = Chat.load(note.chat)
     assert (problems, note.checkpoint, chat.detours[0].checkpoint, load_settings().no_scripts) == ([], "11", "12", True)
     stored = json.loads((home / "chats" / "chat" / "1.json").read_bytes())
-    assert chat.turns[0].model_dump().items() >= stored.items()
+    assert holds(chat.turns[0].model_dump(), stored)
