@@ -86,7 +86,12 @@ async def measure(app, blender, runs):
     async def hand_edit():
         name, frame = f"0 {-time.time()}", app.scene.preview.frame
         await asyncio.to_thread(blender.by_hand, f"bpy.data.objects[0].name = {name!r}")
-        await until(lambda: app.tree.tree.model().index(0, 0).data() == name and app.scene.preview.frame is not frame)
+        await until(
+            lambda: (
+                any(row.name == name for row in app.tree.tree.scene_model.rows.values())
+                and app.scene.preview.frame is not frame
+            )
+        )
 
     saved = checkpoints_folder() / await session.timeline.checkpoint()
     works = {

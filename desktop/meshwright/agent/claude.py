@@ -1,5 +1,6 @@
 """Claude, through the `anthropic` SDK. Slow to import, so it is loaded late."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -23,11 +24,13 @@ _WEB_SEARCH = {"type": "web_search_20250305", "name": "web_search", "max_uses": 
 
 class _Client(anthropic.AsyncAnthropic):
     async def post(self, path: str, *, body: Any = None, **rest: Any) -> Any:
-        """The SDK's own encoder holds every thread still for 50 ms when a chat has many pictures."""
+        """Encoded a message at a time. In one call, a chat with many pictures holds every thread still for 50 ms."""
         given = {
             key: value for key, value in body.items() if not isinstance(value, anthropic.Omit | anthropic.NotGiven)
         }
-        return await super().post(path, content=pydantic_core.to_json(given), **rest)
+        messages = [part for each in given.pop("messages") for part in (b",", pydantic_core.to_json(each))][1:]
+        content = b"".join([pydantic_core.to_json(given)[:-1], b',"messages":[', *messages, b"]}"])
+        return await super().post(path, content=content, **rest)
 
 
 class Claude:
@@ -81,6 +84,7 @@ class Claude:
                     started = True
                     if event.type == "text":
                         on_text(event.text)
+                    time.sleep(0)  # A burst of events must leave the window's thread its turn.
                 if not started:
                     raise failures.no_reply(self._credential)
                 message = await stream.get_final_message()
