@@ -15,16 +15,18 @@ import bpy
 from . import lifecycle
 from .api import checkpoints
 from .api.processes import ADDON_REPORT
-from .ops import export_worker, render, worker
+from .exchange import blend, exporting, importing
+from .ops import render, worker
 from .picture import graphics
 from .safety import snapshot
 
 _PR_SET_PDEATHSIG = 1
+_WORK = {"export": exporting.work, "copy": blend.save_copy, "import": importing.work, "render": render.work}
 
 
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("mode", choices=["window", "engine", "export", "render", "graphics", "report"])
+    parser.add_argument("mode", choices=["window", "engine", "graphics", "report", *_WORK])
     parser.add_argument("--id")
     parser.add_argument("--file")
     options = parser.parse_args(arguments)
@@ -38,10 +40,8 @@ def main(arguments: list[str]) -> None:
     _end_with_owner()
     if options.mode == "engine":
         lifecycle.serve("engine", options.id, _open_scene(options.id, options.file))
-    elif options.mode == "export":
-        worker.carry_out(Path(options.file), export_worker.work)
-    elif options.mode == "render":
-        worker.carry_out(Path(options.file), render.work)
+    elif options.mode in _WORK:
+        worker.carry_out(Path(options.file), _WORK[options.mode])
     else:
         graphics.try_out()
     _exit(0)

@@ -248,10 +248,6 @@
         <translation>文件夹</translation>
     </message>
     <message>
-        <source>The results cannot be written to {workspace}: {cause}.</source>
-        <translation>无法将结果写入 {workspace}：{cause}。</translation>
-    </message>
-    <message>
         <source>{path} could not be saved: {cause}.</source>
         <translation>无法保存 {path}：{cause}。</translation>
     </message>
@@ -1034,8 +1030,108 @@
         <translation>保存…</translation>
     </message>
     <message>
+        <source>Web</source>
+        <translation>网页</translation>
+    </message>
+    <message>
+        <source>GLB, for the web</source>
+        <translation>GLB，用于网页</translation>
+    </message>
+    <message>
+        <source>GLB, for Godot</source>
+        <translation>GLB，用于 Godot</translation>
+    </message>
+    <message>
+        <source>FBX, for Unity</source>
+        <translation>FBX，用于 Unity</translation>
+    </message>
+    <message>
+        <source>FBX, for Unreal</source>
+        <translation>FBX，用于 Unreal</translation>
+    </message>
+    <message>
+        <source>Print</source>
+        <translation>打印</translation>
+    </message>
+    <message>
+        <source>STL in millimetres, checked for 3D printing</source>
+        <translation>STL，以毫米为单位，并检查能否 3D 打印</translation>
+    </message>
+    <message>
+        <source>PNG, a picture on a clear background</source>
+        <translation>PNG，透明背景的图片</translation>
+    </message>
+    <message>
+        <source>Video</source>
+        <translation>视频</translation>
+    </message>
+    <message>
+        <source>MP4, a turntable video</source>
+        <translation>MP4，转台视频</translation>
+    </message>
+    <message>
+        <source>OBJ, for nearly any 3D program</source>
+        <translation>OBJ，几乎所有 3D 软件通用</translation>
+    </message>
+    <message>
+        <source>USDZ, for AR on Apple devices</source>
+        <translation>USDZ，用于 Apple 设备上的 AR</translation>
+    </message>
+    <message>
+        <source>PLY, with vertex colours</source>
+        <translation>PLY，带顶点颜色</translation>
+    </message>
+    <message>
+        <source>.blend, with its textures packed</source>
+        <translation>.blend，贴图已打包</translation>
+    </message>
+    <message>
+        <source>Add levels of detail (Unity, Unreal)</source>
+        <translation>添加细节层级（Unity、Unreal）</translation>
+    </message>
+    <message>
+        <source>Add collision meshes (Godot, Unity, Unreal)</source>
+        <translation>添加碰撞网格（Godot、Unity、Unreal）</translation>
+    </message>
+    <message>
+        <source>Replace a file of the same name</source>
+        <translation>替换同名文件</translation>
+    </message>
+    <message>
+        <source>Import…</source>
+        <translation>导入…</translation>
+    </message>
+    <message>
+        <source>Export to the workspace again</source>
+        <translation>恢复导出到工作文件夹</translation>
+    </message>
+    <message>
         <source>Export</source>
         <translation>导出</translation>
+    </message>
+    <message>
+        <source>What to export</source>
+        <translation>导出范围</translation>
+    </message>
+    <message>
+        <source>More</source>
+        <translation>更多</translation>
+    </message>
+    <message>
+        <source>Choose a folder or a game project…</source>
+        <translation>选择文件夹或游戏项目…</translation>
+    </message>
+    <message>
+        <source>Selection</source>
+        <translation>所选物体</translation>
+    </message>
+    <message>
+        <source>3D models</source>
+        <translation>3D 模型</translation>
+    </message>
+    <message>
+        <source>This Blender was built without {feature}</source>
+        <translation>此 Blender 构建时未包含 {feature}</translation>
     </message>
     <message>
         <source>Quit</source>
@@ -1142,40 +1238,44 @@
         <translation>尚未保存</translation>
     </message>
     <message>
-        <source>For the web and Godot</source>
-        <translation>用于网页和 Godot</translation>
-    </message>
-    <message>
-        <source>For Unity and Unreal</source>
-        <translation>用于 Unity 和 Unreal</translation>
-    </message>
-    <message>
-        <source>For nearly any 3D program</source>
-        <translation>适用于几乎所有 3D 软件</translation>
-    </message>
-    <message>
-        <source>For 3D printing, in millimetres</source>
-        <translation>用于 3D 打印，单位为毫米</translation>
-    </message>
-    <message>
-        <source>A copy of the whole file</source>
-        <translation>整个文件的副本</translation>
-    </message>
-    <message>
-        <source>A picture of the scene</source>
-        <translation>场景的图片</translation>
-    </message>
-    <message>
         <source>Export {format}</source>
         <translation>导出 {format}</translation>
     </message>
     <message>
-        <source>Each button saves to your workspace folder.</source>
-        <translation>每个按钮都会保存到你的工作文件夹。</translation>
+        <source>{engine} exports now go to {folder}.</source>
+        <translation>{engine} 的导出文件现在保存到 {folder}。</translation>
+    </message>
+    <message>
+        <source>Exports now go to {folder}.</source>
+        <translation>导出文件现在保存到 {folder}。</translation>
     </message>
     <message>
         <source>Exporting {format}…</source>
         <translation>正在导出 {format}…</translation>
+    </message>
+    <message>
+        <source>Importing {name}…</source>
+        <translation>正在导入 {name}…</translation>
+    </message>
+    <message>
+        <source>An export or an import is under way. Wait for it, or cancel it.</source>
+        <translation>正在导出或导入。请等待完成，或将其取消。</translation>
+    </message>
+    <message>
+        <source>{folder} is no longer there. Choose another folder in the Export menu.</source>
+        <translation>{folder} 已不存在。请在“导出”菜单中另选文件夹。</translation>
+    </message>
+    <message>
+        <source>I want to 3D print this, and the check of its STL found these faults. Please fix them.</source>
+        <translation>我想 3D 打印这个模型，检查其 STL 时发现以下问题。请修复。</translation>
+    </message>
+    <message>
+        <source>Imported {names}</source>
+        <translation>已导入 {names}</translation>
+    </message>
+    <message>
+        <source>Nothing was imported.</source>
+        <translation>未导入任何内容。</translation>
     </message>
     <message>
         <source>Click an object in the preview or the tree.</source>
@@ -1196,6 +1296,18 @@
     <message>
         <source>Triangles: {count:,}</source>
         <translation>三角面：{count:,}</translation>
+    </message>
+    <message>
+        <source>Materials: {count:,}</source>
+        <translation>材质：{count:,}</translation>
+    </message>
+    <message>
+        <source>Bones: {count:,}</source>
+        <translation>骨骼：{count:,}</translation>
+    </message>
+    <message>
+        <source>Animations: {count:,}</source>
+        <translation>动画：{count:,}</translation>
     </message>
     <message>
         <source>Children, counted in both: {count:,}</source>
@@ -1576,6 +1688,22 @@
     <message>
         <source>Notes may hold at most {limit:,} characters.</source>
         <translation>备注最多 {limit:,} 个字符。</translation>
+    </message>
+    <message>
+        <source>Click to open its folder, or drag it to another program.</source>
+        <translation>点击打开所在文件夹，或将其拖到其他程序。</translation>
+    </message>
+    <message>
+        <source>Ask the agent to fix this</source>
+        <translation>让助手修复</translation>
+    </message>
+    <message>
+        <source>One click exports and checks a file. Drop a model here to import it.</source>
+        <translation>一键导出并检查文件。将模型拖到这里即可导入。</translation>
+    </message>
+    <message>
+        <source>And {count} more.</source>
+        <translation>另有 {count} 条。</translation>
     </message>
 </context>
 </TS>

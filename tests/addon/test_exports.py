@@ -1,87 +1,331 @@
+import os
+import shutil
+import subprocess
+import zipfile
+
+import numpy as np
 import pytest
+from PIL import Image
 
 from tests.support.blenders import script
-from tests.support.results import read_glb, stl_size, triangles
+from tests.support.results import Fbx, brown, glb_image, read_glb, rgba, stl_size, triangles
 from tests.support.sessions import add
 
 
-def test_every_format_holds_the_chair_and_the_scene_is_untouched(wire, workspace):
+@pytest.fixture
+def wire(engine, dial):
+    return dial(engine)
+
+
+def export(wire, preset, path="", **options):
+    """Of which nothing may be lost."""
+    report = wire.ok("export", preset=preset, path=path, **options)
+    assert report["lost"] == []
+    return report
+
+
+def node_names(path):
+    return sorted(node["name"] for node in read_glb(path)["nodes"])
+
+
+def test_procedural_wood_is_baked_and_the_scene_is_untouched(blender, dial, workspace):
+    wire = dial(blender)
     wire.run(script("chair") + f"\n{add('Hidden')}\nbpy.context.object.hide_set(True)")
-    outcome = wire.ok("export", paths=[f"椅 子.{kind}" for kind in ("glb", "fbx", "obj", "STL", "blend")])
-    assert (len(outcome["written"]), outcome["errors"]) == (5, [])
-    gltf = read_glb(workspace / "椅 子.glb")
-    red, green, blue, _ = gltf["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"]
-    assert (triangles(gltf), 0.5 > red > green > blue) == (836, True)
-    assert outcome["notes"] == ["The procedural colour of 'Wood' became one plain colour."]
-    assert stl_size(workspace / "椅 子.STL") == pytest.approx([450, 500, 910], abs=10)
-    assert "Hidden" not in (workspace / "椅 子.obj").read_text()
-    assert "newmtl Wood" in (workspace / "椅 子.mtl").read_text()
-    assert wire.value("len(bpy.data.materials['Wood'].node_tree.links)") == 5
-    opened = wire.run("""
-with bpy.data.libraries.load('椅 子.blend') as (source, _):
-    in_blend = sorted(source.objects)
-bpy.ops.import_scene.fbx(filepath='椅 子.fbx')
-result = in_blend, [round(side, 2) for o in bpy.context.selected_objects for side in o.dimensions]
+    state = "[len(bpy.data.materials['Wood'].node_tree.links), len(bpy.data.images), bpy.data.objects.keys()]"
+    before, report = wire.value(state), export(wire, "web", "椅 子.GLB")
+    assert (report["triangles"], report["materials"], report["size_m"]) == (836, ["Wood"], [0.45, 0.5008, 0.9096])
+    gltf = read_glb(file := workspace / "椅 子.GLB")
+    wood = glb_image(file, gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"])
+    assert (triangles(gltf), brown(wood).mean() > 0.95, wood[..., 0].std() > 10) == (836, True, True)
+    assert wire.value(state) == before
+
+
+LOOK = """
+scene = bpy.context.scene
+camera = bpy.data.objects.new('Camera', bpy.data.cameras.new('Camera'))
+sun = bpy.data.objects.new('Sun', bpy.data.lights.new('Sun', 'SUN'))
+scene.collection.objects.link(camera), scene.collection.objects.link(sun)
+camera.data.type, camera.data.ortho_scale, scene.camera, sun.data.energy = 'ORTHO', 12, camera, 3
+camera.location, camera.rotation_euler, sun.rotation_euler = (4.8, -9, 1), (math.pi / 2, 0, 0), (1.2, 0, 0.6)
+render = scene.render
+render.engine, scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 'CYCLES', 8, False, 0
+render.resolution_x, render.resolution_y, render.film_transparent, render.filepath = 500, 100, True, {!r}
+bpy.ops.render.render(write_still=True)
+"""
+
+
+@pytest.mark.parametrize("preset", ["web", "usdz"])
+def test_baked_materials_render_as_the_originals_do(wire, workspace, preset):
+    wire.run(script("materials"))
+    (file,) = export(wire, preset)["files"]
+    wire.run(LOOK.format("before.png") + "bpy.data.batch_remove(bpy.data.objects)")
+    wire.ok("import_file", path=file)
+    wire.run(LOOK.format("after.png"))
+    with Image.open(workspace / "before.png") as before, Image.open(workspace / "after.png") as after:
+        difference = np.abs(np.array(before.convert("RGBa"), int) - np.array(after.convert("RGBa"), int))
+    assert [thing.mean() for thing in np.split(difference, 5, axis=1)] == pytest.approx([0] * 5, abs=3)
+    colour = "bpy.data.objects['Viewport only'.replace(' ', '_' if {} else ' ')].active_material.diffuse_color[:3]"
+    assert wire.value(colour.format(preset == "usdz")) == pytest.approx([0.5, 0, 0.5], abs=0.01)
+
+
+def test_obj_ply_and_png_keep_the_wood(wire, workspace):
+    wire.run(script("chair"))
+    assert [os.path.basename(each) for each in export(wire, "obj", "椅 子.obj")["files"]] == [  # noqa: PTH119
+        *("椅 子.obj", "椅 子.mtl", "椅_子-obj-textures")
+    ]
+    texture = (workspace / "椅 子.mtl").read_text("utf-8").partition("map_Kd ")[2].splitlines()[0]
+    with Image.open(workspace / texture) as wood:
+        assert brown(np.array(wood.convert("RGBA"), int)).mean() > 0.95
+    export(wire, "ply", "a.ply")
+    header, _, body = (workspace / "a.ply").read_bytes().partition(b"end_header\n")
+    count = int(header.partition(b"element vertex ")[2].split()[0])
+    assert brown(np.frombuffer(body, [("_", "<6f4"), ("colour", "4u1")], count)["colour"].astype(int)).all()
+    export(wire, "png", "#1.png")
+    with Image.open(workspace / "#1.png") as picture:
+        seen = rgba(picture.tobytes(), 1600)
+    assert (seen[0, 0, 3], brown(seen).sum() > 0.8 * (seen[..., 3] > 250).sum() > 100_000) == (0, True)
+
+
+def test_a_turntable_goes_once_round_and_reports_its_progress(wire):
+    wire.run(add("Long") + "\nbpy.context.object.scale.x = 3")
+    request = wire.start("export", preset="turntable")
+    assert 0 < wire.expect(id=request, done=...)["done"] < 1
+    (file,) = wire.reply(request)["result"]["files"]
+    widths = wire.run(f"""
+import numpy as np
+scene = bpy.context.scene
+strips = scene.sequence_editor_create().strips
+frames = strips.new_movie('Video', {file!r}, 1, 0).frame_final_duration
+scene.render.resolution_x, scene.render.resolution_y, result = 960, 720, []
+for frame in (0, frames // 4, frames // 2):
+    scene.frame_set(frame)
+    scene.render.filepath = f'{{frame}}.png'
+    bpy.ops.render.render(write_still=True)
+    red = np.array(bpy.data.images.load(scene.render.filepath).pixels[::4]).reshape(720, 960)
+    result.append(int((abs(red - red[0, 0]) > 0.05).any(axis=0).sum()))
 """)
-    assert opened == [["Chair", "Hidden"], pytest.approx([0.45, 0.5, 0.91], abs=0.011)]
+    assert (widths[0] == pytest.approx(widths[2], abs=4), widths[0] > widths[1] * 1.1 > 100) == (True, True)
 
 
-def test_a_millimetre_scene_comes_out_at_its_real_size(engine, dial, workspace):
-    wire = dial(engine)
-    wire.run(script("bracket"))
-    wire.ok("export", paths=["part.glb", "part.stl"])
+@pytest.mark.parametrize(
+    "model", [script("bracket"), add("Part") + "\nbpy.context.object.dimensions = 0.06, 0.04, 0.04"], ids=["mm", "m"]
+)
+def test_a_60_mm_part_is_60_mm_everywhere(wire, workspace, model):
+    wire.run(model)
+    assert export(wire, "print", "part.stl")["faults"] == []
     assert stl_size(workspace / "part.stl") == pytest.approx([60, 40, 40], abs=0.01)
+    export(wire, "godot", "part.glb")
     gltf = read_glb(workspace / "part.glb")
-    assert gltf["nodes"][gltf["scenes"][0]["nodes"][0]]["scale"] == pytest.approx([0.001] * 3)
+    points = gltf["accessors"][gltf["meshes"][0]["primitives"][0]["attributes"]["POSITION"]]
+    assert np.subtract(points["max"], points["min"]) == pytest.approx([0.06, 0.04, 0.04])
+    assert [node.get("scale") for node in gltf["nodes"]] == [None]
 
 
-def test_edit_mode_changes_are_in_the_file_and_the_mode_stays(window, dial, workspace):
-    window.by_hand(f"{add('A')}\nbpy.ops.object.mode_set(mode='EDIT')\nbpy.ops.mesh.subdivide()")
-    dial(window).ok("export", paths=["a.glb"])
-    assert (triangles(read_glb(workspace / "a.glb")), window.value("bpy.context.mode")) == (48, "EDIT_MESH")
+FAMILY = f"""
+{add("Parent")}
+parent = bpy.context.object
+parent.scale, parent.location = (1, 1, 3), (0, 0, 3)
+parent.modifiers.new('Twice', 'ARRAY')
+{add("Child")}
+child = bpy.context.object
+child.parent, child.rotation_euler.x, child.location.y, child.scale = parent, 0.7, 4, (-0.5, 0.5, 0.5)
+{add("Grandchild")}
+bpy.context.object.parent, bpy.context.object.location.x = child, 9
+{add("Stranger")}
+stranger = bpy.context.object
+stranger.location.x = 50
+props = bpy.data.collections.new('Props: "A/B"')
+bpy.context.scene.collection.children.link(props)
+props.objects.link(crate := bpy.data.objects.new('Crate', stranger.data))
+bpy.context.view_layer.layer_collection.children[props.name].exclude = True
+bpy.data.scenes.new('Other').collection.objects.link(bpy.data.objects.new('Elsewhere', stranger.data))
+stranger.select_set(False)
+parent.select_set(True)
+bpy.context.view_layer.objects.active = parent
+"""
 
 
-def test_text_and_scattered_instances_are_exported(engine, dial, workspace):
-    wire = dial(engine)
-    wire.run("bpy.ops.object.text_add()")
-    wire.ok("export", paths=["text.glb"])
-    assert triangles(read_glb(workspace / "text.glb")) > 20
-    wire.run(script("scatter"))
-    wire.ok("export", paths=["rocks.glb", "rocks.stl"])
-    assert sum("mesh" in node for node in read_glb(workspace / "rocks.glb")["nodes"]) > 50
-    assert stl_size(workspace / "rocks.stl")[2] > 100
+def test_only_what_was_asked_for_is_exported_as_it_looks(wire, workspace):
+    wire.run(FAMILY)
+    assert export(wire, "web")["triangles"] == 60
+    assert node_names(workspace / "scene.glb") == ["Child", "Grandchild", "Parent", "Stranger"]
+    assert export(wire, "web", scope="selection")["triangles"] == 48
+    assert node_names(workspace / "Parent.glb") == ["Child", "Grandchild", "Parent"]
+    export(wire, "web", scope="collection", collection='Props: "A/B"')
+    assert node_names(workspace / "Props_ _A_B_.glb") == ["Crate"]
+    export(wire, "blend", scope="selection")
+    held = wire.run(
+        "with bpy.data.libraries.load('Parent.blend') as (file, _): result = sorted(file.objects), file.scenes"
+    )
+    assert held == [["Child", "Grandchild", "Parent"], ["Scene"]]
+    assert "It has 'Props" in wire.call("export", preset="web", scope="collection", collection="Prop")["message"]
 
 
-def test_an_export_shows_what_the_user_sees(window, dial, workspace):
+def test_fbx_for_unity_is_upright_at_scale_1(wire, workspace):
+    wire.run(FAMILY.replace("0.7", "0"))
+    export(wire, "unity", "a.fbx", scope="selection")
+    fbx = Fbx(workspace / "a.fbx")
+    assert (fbx.settings["UpAxis"], fbx.settings["UnitScaleFactor"], fbx.named("AnimationStack")) == ([1], [100], {})
+    models = fbx.named("Model")
+    assert [model.get("Lcl Scaling", [1] * 3) for model in models.values()] == [pytest.approx([1] * 3)] * 3
+    assert models["Parent"].get("Lcl Rotation", [0] * 3) == pytest.approx([0] * 3, abs=1e-3)
+    assert models["Parent"]["Lcl Translation"] == pytest.approx([0, 3, 0], abs=1e-5)
+    assert np.ptp(fbx.named("Geometry")["Parent"]["Vertices"].reshape(-1, 3), axis=0) == pytest.approx([4, 6, 2])
+
+
+@pytest.mark.parametrize(("preset", "centimetres"), [("unity", 100), ("unreal", 1)])
+def test_a_rig_goes_to_fbx_with_its_own_actions_alone(wire, workspace, preset, centimetres):
+    wire.run(script("rig"))
+    assert export(wire, preset, "a.fbx")["bones"] == 2
+    fbx = Fbx(workspace / "a.fbx")
+    assert (sorted(fbx.named("AnimationStack")), fbx.settings["UnitScaleFactor"]) == (
+        ["Jump", "Wave"],
+        [pytest.approx(centimetres)],
+    )
+    models = fbx.named("Model")
+    assert sorted(models) == ["Arm", "Lower", "Prop", "Rig", "Upper"]
+    assert [model.get("Lcl Scaling", [1] * 3) for model in models.values()] == [pytest.approx([1] * 3, abs=1e-4)] * 5
+    assert models["Rig"].get("Lcl Rotation", [0] * 3) == pytest.approx([0] * 3, abs=1e-3)
+
+
+PLACES = """
+for owner in (each for each in (*bpy.data.objects, *bpy.data.shape_keys) if each.animation_data and {switch}):
+    data = owner.animation_data
+    data.use_nla, slot, data.action = False, data.action_slot, bpy.data.actions[{clip!r}]
+    data.action_slot = data.action.slots.get(slot.identifier)
+bpy.context.scene.frame_set({frame})
+graph, result = bpy.context.evaluated_depsgraph_get(), []
+meshes = {{item.name.partition('.')[0]: item for item in bpy.data.objects if item.type == 'MESH'}}
+for item in (meshes[name].evaluated_get(graph) for name in {names!r}):
+    points = [item.matrix_world @ vertex.co for vertex in item.data.vertices]
+    result += [extreme(point[axis] for point in points) for axis in range(3) for extreme in (min, max)]
+"""
+
+
+@pytest.mark.parametrize("preset", ["godot", "unity"])
+def test_bones_shape_keys_constraints_and_loose_parts_move_as_they_did(wire, preset):
+    wire.run(
+        script("rig")
+        + f"""
+{add("Spinner")}
+spinner = bpy.context.object
+spinner.scale = (3, 1, 0.2)
+for frame in (1, 25):
+    spinner.rotation_euler.z = frame / 4
+    spinner.keyframe_insert('rotation_euler', frame=frame)
+{add("Follower")}
+bpy.context.object.constraints.new('COPY_LOCATION').target = prop
+"""
+    )
+    names = ["Arm", "Prop", "Spinner", "Follower"]
+    wanted = wire.run(PLACES.format(switch=False, clip="", frame=9, names=names))
+    report = export(wire, preset)
+    assert report["actions"] == ["Jump", "Wave"]
+    wire.run("bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions, *bpy.data.meshes])")
+    wire.ok("import_file", path=report["files"][0])
+    assert wire.run(PLACES.format(switch=True, clip="Wave", frame=8, names=names)) == pytest.approx(wanted, abs=0.01)
+    jumping = wire.run(PLACES.format(switch=True, clip="Jump", frame=6, names=["Arm"]))
+    assert wire.value("bpy.data.actions['Wave'].frame_range[:]") == [0, 24]
+    assert jumping[4:] == pytest.approx([2, 4], abs=0.01)
+
+
+def test_a_posed_figure_keeps_its_pose_and_what_cannot_move_is_named(wire):
+    wire.run(
+        script("rig") + "\nbpy.data.batch_remove(bpy.data.actions)\nrig.pose.bones['Lower'].rotation_euler.x = 1.5"
+    )
+    for preset in ("web", "unreal", "obj"):
+        assert export(wire, preset)["size_m"][2] < 1.3
+    wire.run("arm.modifiers.new('Bevel', 'BEVEL').width = 0.01\nprop.modifiers.new('Wave', 'WAVE')")
+    shape_keys, animation = wire.ok("export", preset="web")["lost"]
+    assert ("Shape keys" in shape_keys, shape_keys[-6:], animation[-7:]) == (True, "'Arm'.", "'Prop'.")
+
+
+def test_levels_of_detail_and_colliders_are_named_for_each_engine(wire, workspace):
+    wire.run(
+        f"""
+bpy.ops.mesh.primitive_uv_sphere_add()
+{add("Leg")}
+bpy.ops.object.select_all(action='SELECT')
+bpy.ops.object.join()
+"""
+    )
+    for preset in ("unity", "unreal", "godot"):
+        export(wire, preset, preset, lods=2, collision=True)
+    levels = ["Leg_LOD0", "Leg_LOD1", "Leg_LOD2"]
+    unity, unreal = (Fbx(workspace / engine / "scene.fbx") for engine in ("unity", "unreal"))
+    assert sorted(unity.named("Model")) == ["Leg", "Leg_Collider", *levels]
+    assert sorted(unreal.named("Model")) == ["Leg", *levels, "UCX_Leg_LOD0_00", "UCX_Leg_LOD0_01"]
+    assert unreal.named("NodeAttribute")["Leg"]["type"] == "LodGroup"
+    corners = [unity.named("Geometry")[name]["PolygonVertexIndex"] for name in levels]
+    assert [len(each) - 2 * (each < 0).sum() for each in corners] == pytest.approx([972, 486, 243], abs=4)
+    assert node_names(workspace / "godot/scene.glb") == ["Leg", "Leg-colonly"]
+
+
+def test_what_is_live_but_unsaved_is_in_the_file(window, dial, workspace):
     wire = dial(window)
     wire.run(f"""
+{add("Aside")}
+{add("Block")}
+bpy.context.object.data.materials.append(paint := bpy.data.materials.new('Paint'))
+texture = paint.node_tree.nodes.new('ShaderNodeTexImage')
+texture.image = bpy.data.images.new('Painted', 2, 2)
+paint.node_tree.links.new(texture.outputs[0], paint.node_tree.nodes['Principled BSDF'].inputs[0])
+bpy.data.images.new('Missing', 1, 1).source = 'FILE'
+bpy.data.images['Missing'].filepath, bpy.data.use_autopack = '/no/such.png', True
+""")
+    window.by_hand(
+        "bpy.data.images['Painted'].pixels = [0, 1, 0, 1] * 4\nbpy.ops.view3d.localview()\n"
+        "bpy.ops.object.mode_set(mode='EDIT')\nbpy.ops.mesh.subdivide()"
+    )
+    assert export(wire, "godot", "a.glb")["triangles"] == 60
+    (paint,) = (each for each in read_glb(workspace / "a.glb")["materials"] if each["name"] == "Paint")
+    assert glb_image(workspace / "a.glb", paint["pbrMetallicRoughness"]["baseColorTexture"])[0, 0].tolist() == [
+        0,
+        255,
+        0,
+        255,
+    ]
+    assert window.value("[bpy.context.mode, bool(space.local_view), bpy.data.images['Painted'].is_dirty]") == [
+        "EDIT_MESH",
+        True,
+        True,
+    ]
+    window.by_hand("bpy.ops.object.mode_set(mode='OBJECT')\nbpy.ops.view3d.localview()")
+    assert wire.ok("list_missing_presets") == ({} if window.value("bpy.app.build_options.usd") else {"usdz": "USD"})
+
+
+def test_a_blend_is_packed_and_a_missing_texture_is_named(wire, workspace):
+    workspace.mkdir()
+    for name in ("here", "gone"):
+        Image.new("RGB", (2, 2), "red").save(workspace / f"{name}.png")
+        wire.run(f"""
+{add(name)}
+bpy.context.object.data.materials.append(paint := bpy.data.materials.new({name!r}))
+texture = paint.node_tree.nodes.new('ShaderNodeTexImage')
+texture.image = bpy.data.images.load('{name}.png')
+paint.node_tree.links.new(texture.outputs[0], paint.node_tree.nodes['Principled BSDF'].inputs[0])
+""")
+    (workspace / "gone.png").unlink()
+    for preset in ("blend", "usdz", "unity"):
+        assert [line[-11:] for line in wire.ok("export", preset=preset)["lost"]] == ["'gone.png'."]
+    red = (workspace / "here.png").read_bytes()
+    assert (workspace / "scene-fbx-textures/scene-here.png").read_bytes() == red
+    assert red in (workspace / "scene.fbx").read_bytes()
+    with zipfile.ZipFile(workspace / "scene.usdz") as archive:
+        assert red in map(archive.read, archive.namelist())
+    (workspace / "here.png").unlink()
+    packed = "with bpy.data.libraries.load('scene.blend') as (_, taken): taken.images = ['here.png']\n"
+    assert wire.run(packed + "result = taken.images[0].pixels[:3]") == [1, 0, 0]
+
+
+def test_text_instances_cutters_and_simulations_are_as_the_user_sees_them(wire, workspace):
+    wire.run(f"""
+bpy.ops.object.text_add()
 {add("Cutter")}
 cutter = bpy.context.object
 cutter.display_type, cutter.scale = 'WIRE', (0.5, 0.5, 9)
 {add("Block")}
-block = bpy.context.object
-block.modifiers.new('Hole', 'BOOLEAN').object = cutter
-block.shape_key_add(), block.shape_key_add()
-block.data.materials.append(paint := bpy.data.materials.new('Paint'))
-texture = paint.node_tree.nodes.new('ShaderNodeTexImage')
-texture.image = bpy.data.images.new('Red', 2, 2)
-paint.node_tree.links.new(texture.outputs[0], paint.node_tree.nodes['Principled BSDF'].inputs[0])
-bpy.data.images.new('Missing', 1, 1).source = 'FILE'
-bpy.data.images['Missing'].filepath, bpy.data.use_autopack = '/no/such.png', True
-{add("Elsewhere")}
-""")
-    window.by_hand("bpy.context.window.view_layer = bpy.context.scene.view_layers.new('Second')")
-    wire.run("bpy.data.objects['Elsewhere'].hide_set(True)")
-    outcome = wire.ok("export", paths=["a.glb", "a.obj"])
-    assert [node["name"] for node in read_glb(workspace / "a.glb")["nodes"]] == ["Block"]
-    assert (len(outcome["notes"]), "shape keys of 'Block'" in outcome["notes"][0]) == (1, True)
-    assert "map_Kd a-texture-1.png" in (workspace / "a.mtl").read_text()
-    assert (workspace / "a-texture-1.png").exists()
-
-
-def test_instances_made_inside_geometry_nodes_are_framed_and_exported(engine, dial, workspace):
-    wire = dial(engine)
-    wire.run(f"""
+bpy.context.object.modifiers.new('Hole', 'BOOLEAN').object = cutter
 {add("Points")}
 bpy.ops.node.new_geometry_nodes_modifier()
 tree = bpy.context.object.modifiers[0].node_group
@@ -90,14 +334,100 @@ tree.links.new(tree.nodes['Group Input'].outputs[0], place.inputs['Points'])
 tree.links.new(cube.outputs['Mesh'], place.inputs['Instance'])
 tree.links.new(place.outputs[0], tree.nodes['Group Output'].inputs[0])
 """)
-    assert wire.ok("look", size=128)["size_m"] == [3, 3, 3]
-    wire.ok("export", paths=["a.glb"])
-    assert sum("mesh" in node for node in read_glb(workspace / "a.glb")["nodes"]) == 8
+    assert export(wire, "web", "a.glb")["size_m"][1:] == [3, 3]
+    assert node_names(workspace / "a.glb") == ["Block", "Points", *(f"Points.00{at}" for at in range(1, 9)), "Text"]
+    assert len(read_glb(workspace / "a.glb")["meshes"]) == 3
+    wire.run(
+        f"{add('Falling')}\nbpy.ops.rigidbody.object_add()\nfor at in range(1, 25): bpy.context.scene.frame_set(at)"
+    )
+    fallen = wire.value("bpy.context.object.matrix_world.translation.z")
+    assert (fallen < -3, export(wire, "obj")["size_m"][2]) == (True, pytest.approx(2.5 - fallen, abs=0.01))
+    wire.run(script("scatter"))
+    export(wire, "unity", "rocks.fbx")
+    assert len(Fbx(workspace / "rocks.fbx").named("Model")) > 50
 
 
-def test_nothing_is_replaced_and_nothing_empty_is_written(engine, dial, workspace):
-    wire = dial(engine)
-    wire.run("bpy.ops.object.light_add()\nopen('mine.glb', 'w').write('mine')")
-    assert "never replaces" in wire.call("export", paths=["mine.glb"])["message"]
-    assert wire.call("export", paths=["empty.glb"])["code"] == "empty"
-    assert [(file.name, file.read_text()) for file in workspace.iterdir()] == [("mine.glb", "mine")]
+BOX = """
+bpy.ops.mesh.primitive_cube_add(size=0.001, location=[at / 1000 for at in {}])
+it = bpy.context.object
+it.name, it.scale = {!r}, {}
+"""
+BODY = BOX.format((0, 0, 0), "Body", (20, 20, 20))
+
+
+@pytest.mark.parametrize(
+    ("model", "faults"),
+    [
+        (BODY + BOX.format((20, 0, 0), "Twin", (20, 20, 20)) + BOX.format((0, 0, 10.1), "Label", (9, 9, 0.3)), []),
+        (BODY + "it.modifiers.new('Hollow', 'SOLIDIFY').thickness = 1e-4", []),
+        (BODY + "it.modifiers.new('Hollow', 'SOLIDIFY').thickness = 2e-5", ["thinner than 0.8 mm"]),
+        (BODY + BOX.format((15, 0, 0), "Fin", (20, 0.3, 9)), ["down to 0.3 mm, in: 'Fin'"]),
+        (
+            BODY + BOX.format((15, 0, 0), "Crumb", (3, 3, 3)),
+            ["2 loose pieces. Apart from the largest, they are in: 'Crumb'"],
+        ),
+        (BODY + "it.data.flip_normals()", ["wrong way in: 'Body'"]),
+        (
+            "bpy.ops.mesh.primitive_cylinder_add(radius=0.01, depth=0.02, end_fill_type='NOTHING')",
+            ["holes in: 'Cylinder'"],
+        ),
+        ("bpy.ops.mesh.primitive_cone_add(radius1=30, depth=60)", ["60,000 mm long"]),
+    ],
+    ids=["sound", "hollow", "thin shell", "fin", "loose", "inside out", "open", "huge"],
+)
+def test_the_check_for_printing(wire, model, faults):
+    wire.run(model)
+    found = export(wire, "print")["faults"]
+    assert (len(found), all(part in line for part, line in zip(faults, found, strict=False))) == (len(faults), True), (
+        found
+    )
+
+
+def test_an_empty_result_is_refused_and_writes_nothing(wire, workspace):
+    wire.run(f"""
+{add("Cutter")}
+cutter = bpy.context.object
+cutter.scale, cutter.display_type = (2, 2, 2), 'WIRE'
+{add("Erased")}
+bpy.context.object.modifiers.new('Cut', 'BOOLEAN').object = cutter
+bpy.ops.object.select_all(action='DESELECT')
+""")
+    assert wire.call("export", preset="print", path="new/a.stl")["code"] == "empty"
+    assert wire.call("export", preset="web", scope="selection")["code"] == "empty"
+    assert list(workspace.iterdir()) == []
+
+
+def test_nothing_is_replaced_or_written_outside_the_workspace_unasked(wire, workspace, tmp_path):
+    wire.run(add("A") + "\nopen('mine.stl', 'w').write('mine')\nopen('scene.mtl', 'w').write('mine')")
+    assert "already exists" in wire.call("export", preset="print", path="mine.stl")["message"]
+    assert "scene.mtl already exists" in wire.call("export", preset="obj", path="scene.obj")["message"]
+    assert "writes .glb" in wire.call("export", preset="web", path="a.stl")["message"]
+    for options in ({"path": "mine.stl", "replace": True}, {"path": "../a.stl"}):
+        assert wire.call("export", preset="print", **options)["code"] == "denied"
+    assert [file.read_text() for file in workspace.iterdir()] == ["mine", "mine"]
+    together = [wire.start("export", preset="obj") for _ in range(2)]
+    assert [wire.reply(each)["result"]["files"][0][-11:] for each in together] == ["scene-2.obj", "scene-3.obj"]
+    allowed = {"grants": [{"permission": "write", "reach": "any"}]}
+    assert wire.call("export", allowed, preset="print", path="mine.stl", replace=True)["status"] == "ok"
+    assert stl_size(workspace / "mine.stl") == [2000] * 3
+    (tmp_path / "game/ProjectSettings").mkdir(parents=True)
+    (tmp_path / "game/ProjectSettings/ProjectVersion.txt").touch()
+    files = wire.call("export", allowed, preset="unity", path=str(tmp_path / "game"))["result"]["files"]
+    assert files == [str(tmp_path / "game/Assets/Models/scene.fbx")]
+
+
+def test_a_cancelled_export_and_a_full_disk_leave_nothing(wire, workspace):
+    wire.run(script("chair").replace("bpy.ops.export_scene", "# "))
+    request = wire.start("export", preset="godot")
+    wire.expect(id=request, done=...)
+    wire.ok("ping")
+    wire.send(type="cancel", target=request)
+    assert (wire.reply(request)["code"], list(workspace.iterdir())) == ("cancelled", [])
+    mounting = ["mount", "-t", "tmpfs", "-o", "size=16k", "tmpfs", workspace]
+    if not shutil.which("mount") or subprocess.run(mounting, capture_output=True).returncode:
+        pytest.skip("A small disk can only be mounted by root.")
+    try:
+        assert "No space left" in wire.call("export", preset="print")["message"]
+        assert list(workspace.iterdir()) == []
+    finally:
+        subprocess.run(["umount", "--lazy", workspace], check=True)

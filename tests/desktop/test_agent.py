@@ -27,6 +27,7 @@ async def test_a_chat_builds_looks_saves_and_remembers(api, engine, workspace):
         streamed = []
         session.entry_changed.connect(lambda entry: isinstance(entry, Text) and streamed.append(entry.text))
         first, second = await session.send("A chair"), await session.send("How tall?")
+        await first.late_model
     assert "Here is your chair." in streamed
     assert [block["type"] for block in api.results(1)[1]["content"]] == ["text", "image"]
     request = api.requests[2]
@@ -137,5 +138,4 @@ async def test_with_no_key_only_the_chat_is_missing(engine):
     async with connected(engine.instance) as session:
         with pytest.raises(NoKey):
             await session.send("A chair")
-        assert Path((await session.export("png")).files[0]).name == "scene.png"
-        assert Path((await session.export("png")).files[0]).name == "scene-2.png"
+        assert await names(session) == []

@@ -13,7 +13,7 @@ from PIL import Image
 from meshwright.blender.addon import write_addon_zip
 from meshwright.store.settings import Settings, save_settings
 from tests.support.blenders import Blender, need_blender, need_wheel, script, wait_for
-from tests.support.results import brown, read_glb, rgba, triangles
+from tests.support.results import brown, read_glb, rgba, stl_size, triangles
 from tests.support.scripted_api import Broken, Refusal, run_code, say, use
 from tests.support.sessions import add
 
@@ -36,6 +36,19 @@ def builds_a_chair(api, folder, program=COMMAND):
     with Image.open(out / "preview.png") as picture:
         assert brown(rgba(picture.convert("RGBA").tobytes(), picture.width)).mean() > 0.03
     assert not any(result["is_error"] for result in api.results())
+
+
+def test_export_writes_a_checked_file_and_replaces_none_unasked(engine, dial, workspace):
+    dial(engine).run(script("bracket") + "\nbpy.ops.wm.save_as_mainfile(filepath='我的 part.blend', copy=True)")
+    before = (workspace / "我的 part.blend").read_bytes()
+    export = ("export", "我的 part.blend", "--preset", "print", "--out", "out/part.stl")
+    assert "60 × 40 × 40 mm" in meshwright(*export, cwd=workspace).stdout
+    assert stl_size(workspace / "out/part.stl") == pytest.approx([60, 40, 40], abs=0.01)
+    refused = meshwright(*export, "--json", cwd=workspace)
+    assert (refused.returncode, "already exists" in json.loads(refused.stdout)["errors"][0]) == (1, True)
+    report = json.loads(meshwright(*export, "--json", "--replace", cwd=workspace).stdout)
+    assert (report["files"], report["faults"]) == ([str(workspace / "out/part.stl")], [])
+    assert (workspace / "我的 part.blend").read_bytes() == before
 
 
 def test_run_builds_a_chair_in_an_installed_blender(api, tmp_path):
@@ -127,7 +140,7 @@ def test_the_installed_add_on_starts_with_blender_and_can_be_turned_off(open_ble
     blender = open_blender(installed=True)
     wire = dial(blender)
     wire.run(add("A"))
-    assert wire.ok("export", paths=["a.stl"])["written"]
+    assert wire.ok("export", preset="print")["triangles"] == 12
     assert "bl_ext.user_default.meshwright_bridge" in blender.value("bpy.context.preferences.addons.keys()")
     blender.by_hand("bpy.ops.meshwright.toggle()")
     assert not blender.announcement.exists()

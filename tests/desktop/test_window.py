@@ -20,7 +20,6 @@ from tests.support.results import brown, read_glb, triangles
 from tests.support.scripted_api import KEY, Broken, run_code, say, use
 from tests.support.sessions import add, until
 from tests.support.window import (
-    LEFT,
     click_in_tree,
     converse,
     find_button,
@@ -49,15 +48,15 @@ async def test_the_main_job(api, window, workspace):
         click_in_tree(app, "Chair")
         await until(lambda: window.value("space.region_3d.view_distance") < 5)
         assert window.value("list(space.region_3d.view_location)") == pytest.approx([0, 0.02, 0.45], abs=0.02)
-        await press(app.preview.exports, "GLB")
-        await until(lambda: "Saved scene.glb" in app.preview.exports.outcome.text())
+        await press(app.preview.exports, "Export Web")
+        await until(lambda: find_button(app.preview.exports, "scene.glb"))
         assert app.session.problems == []
     gltf = read_glb(workspace / "scene.glb")
     assert ([node["name"] for node in gltf["nodes"]], triangles(gltf)) == (["Chair"], 836)
 
 
 @in_qt_loop
-async def test_with_no_key_hand_edits_and_other_files_show_and_every_export_works(window, workspace, tmp_path):
+async def test_with_no_key_hand_edits_and_other_files_show(window, tmp_path):
     async with opened() as app:
         await until(lambda: app.scene.preview.frame)
         window.by_hand(add("Mine"), step="Add")
@@ -69,18 +68,6 @@ async def test_with_no_key_hand_edits_and_other_files_show_and_every_export_work
         await until(lambda: objects(app) == ["Camera", "Cube", "Light"] and size(app) == [2, 2, 2])
         window.by_hand(f"bpy.ops.wm.open_mainfile(filepath={str(tmp_path / 'Mine.blend')!r})")
         await until(lambda: objects(app) == ["Mine"] and app.picker.button.text().startswith("Mine.blend"))
-        for button in app.preview.exports.buttons.values():
-            QTest.mouseClick(button, LEFT)
-        await until(lambda: all(button.isEnabled() for button in app.preview.exports.buttons.values()), 90)
-    assert sorted(file.suffix for file in workspace.iterdir()) == [
-        ".blend",
-        ".fbx",
-        ".glb",
-        ".mtl",
-        ".obj",
-        ".png",
-        ".stl",
-    ]
 
 
 @in_qt_loop
@@ -88,7 +75,7 @@ async def test_with_no_blender_it_offers_the_engine_and_asks_for_a_key(api, monk
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     api.script([run_code(add("A"))], [say("Done.")])
     async with opened() as app:
-        assert not app.preview.exports.buttons["glb"].isEnabled()
+        assert not app.preview.exports.buttons["web"].isEnabled()
         await press(app, "Work without Blender's window")
         await type_in(app, "a cube")
         dialog = await until(lambda: app.findChild(SettingsDialog))

@@ -162,12 +162,6 @@ class DrawPreview(Operation, name="draw_preview", effect=Effect.READ):
     show_selection: bool = False
 
 
-class Export(Operation, name="export", effect=Effect.SYSTEM):
-    """Writes the scene to new files, each in the format that its extension names, from a copy in a worker."""
-
-    paths: tuple[str, ...]
-
-
 class SaveCheckpoint(Operation, name="save_checkpoint", effect=Effect.SYSTEM):
     """Writes everything needed to bring this scene back into a new folder."""
 

@@ -37,6 +37,12 @@ class Part:
         return float(np.linalg.norm(self.high - self.low))
 
     @cached_property
+    def volume(self) -> float:
+        """Negative if its faces look inwards."""
+        a, b, c = (self.points - self.low)[self.triangles.T]
+        return float(np.einsum("ij,ij->", a, np.cross(b, c))) / 6
+
+    @cached_property
     def tree(self) -> BVHTree:
         return BVHTree.FromPolygons(self.points.tolist(), self.triangles.tolist(), all_triangles=True)
 

@@ -22,6 +22,13 @@ class Reply:
     payload: bytes = b""
 
 
+@dataclass(frozen=True)
+class Prepared(Reply):
+    """Ends the slow first half of a call, which then goes back to the main thread."""
+
+    result: Json
+
+
 Outcome = Reply | Coroutine[Any, Any, Reply]
 """A coroutine is the rest of the work, which needs no bpy and runs on the socket thread."""
 
@@ -66,6 +73,7 @@ class Call:
     approved: list[Grant] = field(default_factory=list)
     extras: Json = field(default_factory=dict)
     """Fields of the reply beside its result or error: output, changes, notes."""
+    prepared: Prepared | None = None
     queued: float = field(default_factory=time.monotonic)
 
     @property
@@ -74,6 +82,10 @@ class Call:
 
     def may(self, need: Need) -> bool:
         return any(grant.covers(need) for grant in (*self.terms.grants, *self.approved))
+
+    def require(self, need: Need | None) -> None:
+        if need and not self.may(need):
+            raise NeedsApproval(need)
 
 
 def as_bridge_error(error: Exception) -> BridgeError:

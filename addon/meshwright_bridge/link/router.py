@@ -13,7 +13,7 @@ from ..api.instances import Instance
 from ..api.operations import OPERATIONS, ExecuteCode, ExecuteStrictly, Operation
 from ..api.permissions import Grant, Need, Permission, Terms
 from ..api.schema import parse
-from .call import Call, Outcome, Reply, as_bridge_error, cancelled
+from .call import Call, Outcome, Prepared, Reply, as_bridge_error, cancelled
 from .listener import Peer, error_reply
 
 MAX_CALLS_A_CONNECTION = 256
@@ -154,12 +154,23 @@ class Router:
         if not isinstance(outcome, Reply | BridgeError):
             self._calls[call].rest = asyncio.create_task(self._finish_later(call, outcome))
             return
+        if isinstance(outcome, Prepared):
+            call.prepared = outcome
+            self._settle(self._calls[call])
+            self._queue_again(call)
+            return
         pending = self._calls.pop(call)
         self._settle(pending)
         _reply(pending.peer, pending.id, outcome, call.extras)
         if call.stop.reason and call.effect.edits and pending.running:
             # Its caller has usually stopped listening, so every window hears how it ended.
             self.broadcast({"event": "stopped", "label": call.operation.label(), "kept": isinstance(outcome, Reply)})
+
+    def _queue_again(self, call: Call) -> None:
+        pending = self._calls[call]
+        pending.running, call.queued = False, time.monotonic()
+        _progress(pending, "queued")
+        self._submit(call)
 
     def _ask_for_call(self, call: Call, need: Need) -> None:
         pending = self._calls[call]
@@ -172,9 +183,7 @@ class Router:
                 return self._finish(call, _denied(need, "The user did not allow it. Do not look for another way."))
             is_tree = need.permission is Permission.DELETE  # Deleting a folder deletes what is in it.
             call.approved.append(Grant(need.permission, need.target, "tree" if is_tree else "exact"))
-            call.queued = time.monotonic()
-            _progress(pending, "queued")
-            return self._submit(call)
+            return self._queue_again(call)
 
         if call.stop.reason:
             self._finish(call, call.stop.reason)

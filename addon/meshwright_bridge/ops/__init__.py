@@ -3,13 +3,27 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..api import bench_operations, operations, window_operations
+from ..api import bench_operations, file_operations, operations, window_operations
 from ..api.errors import BridgeError
 from ..api.operations import Effect
 from ..api.permissions import Need, Permission
-from ..link.call import Call, NeedsApproval, Outcome, Reply
+from ..link.call import Call, Outcome, Reply
 from ..safety.transaction import Edit, NotJustReading
-from . import export, inspector, observer, outline, pictures, proof, render, scene, script, shape, time_travel, view
+from . import (
+    export,
+    import_file,
+    inspector,
+    observer,
+    outline,
+    pictures,
+    proof,
+    render,
+    scene,
+    script,
+    shape,
+    time_travel,
+    view,
+)
 from .services import Job, Services
 
 _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
@@ -23,11 +37,14 @@ _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
     operations.Overview: observer.overview,
     operations.Observe: observer.observe,
     operations.DrawPreview: pictures.preview,
-    operations.Export: export.export,
     operations.Undo: time_travel.undo,
     operations.Redo: time_travel.redo,
     operations.SaveCheckpoint: time_travel.save_checkpoint,
     operations.RestoreCheckpoint: time_travel.restore_checkpoint,
+    file_operations.Export: export.export,
+    file_operations.SaveCopy: export.save_copy,
+    file_operations.ListMissingPresets: export.list_missing,
+    file_operations.ImportFile: import_file.append,
     window_operations.ReadOutline: outline.read,
     window_operations.Select: outline.select,
     window_operations.Rename: outline.rename,
@@ -39,6 +56,8 @@ _HANDLERS: dict[type, Callable[[Any, Job], Any]] = {
     bench_operations.MeasureShape: shape.measure,
     window_operations.Render: render.render,
 }
+_PREPARERS: dict[type, Callable[[Any, Job], Outcome]] = {file_operations.ImportFile: import_file.read}
+"""The slow first half of an edit, which runs before its transaction."""
 
 
 def perform(services: Services, call: Call) -> Outcome:
@@ -50,14 +69,14 @@ def perform(services: Services, call: Call) -> Outcome:
     if call.effect.edits and call.terms.document not in ("", services.watcher.document):
         raise BridgeError("The user has opened another file in Blender, so this edit was not run.")
     if call.effect.edits and call.terms.ask_before_edits:
-        need = Need(Permission.EDIT, call.operation.label())
-        if not call.may(need):
-            raise NeedsApproval(need)
+        call.require(Need(Permission.EDIT, call.operation.label()))
+    if not call.prepared and (prepare := _PREPARERS.get(type(call.operation))):
+        return prepare(call.operation, Job(call, services, None))
     if call.effect in (Effect.EDIT, Effect.RUN_CODE):
         heights = proof.present_heights() if call.terms.evidence else None
         reply = services.transactions.run(call, work)
         if call.terms.evidence and (changes := services.transactions.last_changes):
-            picture = getattr(call.operation, "picture", False)
+            picture = getattr(call.operation, "picture", bool(call.prepared))
             return proof.with_evidence(reply, changes, Job(call, services, None), picture=picture, heights=heights)
         return reply
     try:

@@ -12,7 +12,7 @@ from ..api.errors import BridgeError
 from ..api.window_operations import Render
 from ..link.call import Outcome, Reply
 from ..picture import cameras, graphics
-from ..picture.rendered import OVER_THE_SHOULDER, match_projection
+from ..picture.rendered import add_light, place_camera
 from ..safety import user_mode
 from . import worker
 from .pictures import subject_of
@@ -42,9 +42,9 @@ def work(order: Json, folder: Path) -> Json:
     view = cameras.View(Matrix(order["pose"]), Matrix(order["projection"]))
     user_mode.leave()
     if not order["own_camera"]:
-        _place_camera(scene, view, order["size"])
+        place_camera(scene, view, order["size"])
     if unlit := _is_unlit(scene):
-        _light(scene, view)
+        add_light(scene, view)
     if graphics.available() is graphics.Graphics.NONE:
         settings.engine = "CYCLES"
     if order["device"] != "NONE":  # The worker starts without the user's preferences.
@@ -63,7 +63,7 @@ def work(order: Json, folder: Path) -> Json:
     try:
         bpy.ops.render.render(write_still=True)
     except RuntimeError as error:
-        return {"error": str(error).strip()}
+        raise BridgeError(f"Blender could not render the scene. {str(error).strip()}") from None
     return {"light_added": unlit}
 
 
@@ -75,22 +75,7 @@ def fraction_done(status: str) -> float:
 
 
 def _finish(outcome: Json, folder: Path) -> Reply:
-    if "error" in outcome:
-        raise BridgeError(f"Blender could not render the scene. {outcome['error']}")
     return Reply(outcome, (folder / _PICTURE).read_bytes())
-
-
-def _place_camera(scene: Any, view: cameras.View, size: list[int]) -> None:
-    lens = bpy.data.cameras.new("Preview")
-    match_projection(lens, view)
-    scene.camera = bpy.data.objects.new("Preview", lens)
-    scene.camera.matrix_world = view.pose
-    scene.collection.objects.link(scene.camera)
-    scene.timeline_markers.clear()  # One may switch cameras.
-    settings = scene.render
-    settings.resolution_x, settings.resolution_y, settings.resolution_percentage = *size, 100
-    settings.pixel_aspect_x = settings.pixel_aspect_y = 1
-    settings.use_border = False
 
 
 def _is_unlit(scene: Any) -> bool:
@@ -101,14 +86,3 @@ def _is_unlit(scene: Any) -> bool:
         for node in nodes
     )
     return not bright_world and not any(item.type == "LIGHT" and not item.hide_render for item in scene.objects)
-
-
-def _light(scene: Any, view: cameras.View) -> None:
-    sun = bpy.data.objects.new("Preview", bpy.data.lights.new("Preview", "SUN"))
-    sun.data.energy, sun.data.angle, sun.matrix_world = 3, 0.3, view.pose @ OVER_THE_SHOULDER
-    scene.collection.objects.link(sun)
-    scene.world = bpy.data.worlds.new("Preview")
-    if scene.world.node_tree is None:
-        scene.world.use_nodes = True
-    background = next(node for node in scene.world.node_tree.nodes if node.type == "BACKGROUND")
-    background.inputs[0].default_value = (0.35, 0.37, 0.42, 1)

@@ -5,29 +5,34 @@ import json
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import bpy
 
 from ..api import Json
-from ..api.errors import BridgeError
+from ..api.errors import BridgeError, Code
 from ..api.files import write_atomically
 from ..api.processes import NO_CONSOLE, child_environment
-from ..blender_context import in_viewport, own_command
-from ..link.call import Call, Outcome, Reply
+from ..blender_context import own_command
+from ..link.call import Call, Reply, as_bridge_error
 from ..safety import snapshot
 from .services import Job
 
 _CHECKPOINT, _ORDER, _OUTCOME, _PROGRESS = "scene", "order.json", "outcome.json", "progress"
+_FULL_BYTES = 2**20
 
 
-def hand_over(job: Job, mode: str, order: Json, finish: Callable[[Json, Path], Reply]) -> Outcome:
-    """`finish` is given the worker's outcome and its folder."""
+def hand_over(
+    job: Job, mode: str, order: Json, finish: Callable[[Json, Path], Reply], *, scene: bool = True
+) -> Coroutine[Any, Any, Reply]:
+    """`finish` is given the worker's outcome and its folder, on a thread of its own."""
     folder = Path(tempfile.mkdtemp(prefix="meshwright-", dir=bpy.app.tempdir))
     try:
-        job.services.save_checkpoint(folder / _CHECKPOINT)
+        if scene:
+            job.services.save_checkpoint(folder / _CHECKPOINT)
         (folder / _ORDER).write_text(json.dumps(order), "utf-8")
     except BaseException:
         shutil.rmtree(folder)
@@ -37,9 +42,15 @@ def hand_over(job: Job, mode: str, order: Json, finish: Callable[[Json, Path], R
 
 def carry_out(folder: Path, work: Callable[[Json, Path], Json]) -> None:
     """The worker's side."""
-    snapshot.restore(folder / _CHECKPOINT)
-    with in_viewport():
+    try:
+        if (folder / _CHECKPOINT).exists():
+            snapshot.restore(folder / _CHECKPOINT)
         outcome = work(json.loads((folder / _ORDER).read_bytes()), folder)
+        if shutil.disk_usage(folder).free < _FULL_BYTES:  # Some exporters then stop short, and say nothing.
+            raise BridgeError(f"The disk that holds {folder.parent} is full.")
+    except Exception as error:
+        failure = as_bridge_error(error)
+        outcome = {"error": str(failure), "code": failure.code}
     (folder / _OUTCOME).write_text(json.dumps(outcome), "utf-8")
 
 
@@ -71,9 +82,11 @@ async def _watch(command: list[str], folder: Path, call: Call, finish: Callable[
             finally:
                 worker.kill()
         call.stop.check()
-        if not (folder / _OUTCOME).exists():
+        if worker.returncode or not (folder / _OUTCOME).exists():
             last_words = (folder / "log").read_text("utf-8", errors="replace").strip()[-500:]
-            raise BridgeError(f"The {call.operation.NAME} stopped unexpectedly. {last_words}")
-        return finish(json.loads((folder / _OUTCOME).read_bytes()), folder)
+            raise BridgeError(f"The second Blender that did this work has crashed, and yours is unharmed. {last_words}")
+        if "error" in (outcome := json.loads((folder / _OUTCOME).read_bytes())):
+            raise BridgeError(outcome["error"], Code(outcome["code"]))
+        return await asyncio.to_thread(finish, outcome, folder)
     finally:
         shutil.rmtree(folder, ignore_errors=True)

@@ -91,10 +91,6 @@ def enclosing(several: list[Bounds]) -> Bounds:
     return _around(*(each.points for each in several))
 
 
-def has_instances() -> bool:
-    return any(instance.is_instance for instance in bpy.context.evaluated_depsgraph_get().object_instances)
-
-
 def with_descendants(objects: list[Any]) -> set[Any]:
     """`children_recursive` reads the whole file for each object that it is asked of."""
     children = defaultdict(list)

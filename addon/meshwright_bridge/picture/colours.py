@@ -1,4 +1,4 @@
-"""One plain colour for a material, for where its shader nodes cannot go: solid shading and most file formats."""
+"""One plain colour for a material, for solid shading, where its shader nodes cannot go."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,8 +9,7 @@ import numpy as np
 
 Colour = tuple[float, ...]
 
-_UNSET = (0.8, 0.8, 0.8)
-_TEXTURES = {"TEX_IMAGE", "VERTEX_COLOR", "ATTRIBUTE"}
+UNSET = (0.8, 0.8, 0.8)
 _MAX_DEPTH = 12
 _MAX_STOOD_IN = 500
 
@@ -26,7 +25,7 @@ def show_in_viewport(names: Iterable[str]) -> None:
             continue
         present = material.diffuse_color[:3]
         chosen_by_user = not any(
-            np.allclose(present, ours) for ours in (_UNSET, _last_shown.get(material.session_uid, _UNSET))
+            np.allclose(present, ours) for ours in (UNSET, _last_shown.get(material.session_uid, UNSET))
         )
         if not chosen_by_user and not np.allclose(present, colour):
             material.diffuse_color[:3] = _last_shown[material.session_uid] = colour
@@ -38,7 +37,7 @@ def show_in_viewport(names: Iterable[str]) -> None:
 def apparent(material: Any) -> Colour:
     """Its viewport colour if that was ever set, and otherwise its shader's."""
     own = tuple(material.diffuse_color[:3])
-    if max(abs(part - _UNSET[0]) for part in own) > 1e-6 or not (socket := _colour_input(material)):
+    if max(abs(part - UNSET[0]) for part in own) > 1e-6 or not (socket := _colour_input(material)):
         return own
     return _estimate(socket) or own
 
@@ -62,17 +61,6 @@ def standing_in(colours: dict[int, Colour]) -> Iterator[None]:
     finally:
         for copy, old in before:
             copy.diffuse_color.foreach_set(old)
-
-
-def flatten(material: Any) -> bool:
-    """Replaces a procedural colour with its average. False if there was none."""
-    socket = _colour_input(material)
-    if not socket or not socket.is_linked or _uses_texture(socket):
-        return False
-    colour, was_plain = _estimate(socket) or material.diffuse_color[:3], socket.links[0].from_node.type == "RGB"
-    material.node_tree.links.remove(socket.links[0])
-    socket.default_value = (*colour, 1)
-    return not was_plain
 
 
 def _colour_input(material: Any) -> Any:
@@ -99,19 +87,6 @@ def _estimate(socket: Any, depth: int = 0) -> Colour | None:
     if colours and getattr(node, "blend_type", "") == "MULTIPLY":
         return _mean([colours[0], tuple(np.prod(colours, axis=0))])
     return _mean(colours) if colours else None
-
-
-def _uses_texture(socket: Any) -> bool:
-    seen: set[Any] = set()
-    waiting = [socket]
-    while waiting:
-        for node in {link.from_node for link in waiting.pop().links} - seen:
-            inner = node.node_tree.nodes if node.type == "GROUP" and node.node_tree else ()
-            if any(each.type in _TEXTURES for each in (node, *inner)):
-                return True
-            seen.add(node)
-            waiting += node.inputs
-    return False
 
 
 def _mean(colours: list[Colour]) -> Colour:

@@ -1,5 +1,6 @@
-"""The slower way to a picture, for a windowless Blender that cannot draw off screen: a render of a passing scene."""
+"""Pictures that are rendered and not drawn: a camera and a light for a view, and a render of a passing scene."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,11 @@ from . import graphics
 from .cameras import View
 
 _SENSOR_MM = 36
-OVER_THE_SHOULDER = Euler((-0.5, -0.35, 0)).to_matrix().to_4x4()
+_OVER_THE_SHOULDER = Euler((-0.5, -0.35, 0)).to_matrix().to_4x4()
 
 
 def render_view(view: View, width: int, height: int) -> pixels.Pixels:
-    """Premultiplied RGBA, bottom row first."""
+    """For a windowless Blender that cannot draw off screen. Premultiplied RGBA, bottom row first."""
     with ExitStack() as stack:
 
         def passing(collection: Any, data: Any) -> Any:
@@ -24,7 +25,7 @@ def render_view(view: View, width: int, height: int) -> pixels.Pixels:
             return data
 
         lens = passing(bpy.data.cameras, bpy.data.cameras.new("Meshwright"))
-        match_projection(lens, view)
+        _match_projection(lens, view)
         camera = passing(bpy.data.objects, bpy.data.objects.new("Meshwright", lens))
         camera.matrix_world = view.pose
         scene = passing(bpy.data.scenes, bpy.data.scenes.new("Meshwright"))
@@ -39,7 +40,7 @@ def render_view(view: View, width: int, height: int) -> pixels.Pixels:
         if graphics.available() is graphics.Graphics.NONE:
             sun = passing(bpy.data.lights, bpy.data.lights.new("Meshwright", "SUN"))
             lamp = passing(bpy.data.objects, bpy.data.objects.new("Meshwright", sun))
-            sun.energy, sun.use_shadow, lamp.matrix_world = 3, False, view.pose @ OVER_THE_SHOULDER
+            sun.energy, sun.use_shadow, lamp.matrix_world = 3, False, view.pose @ _OVER_THE_SHOULDER
             scene.collection.objects.link(lamp)
             render.engine, scene.cycles.use_denoising = "CYCLES", False
             scene.cycles.samples, scene.cycles.max_bounces = 4, 0
@@ -52,7 +53,31 @@ def render_view(view: View, width: int, height: int) -> pixels.Pixels:
     return straight
 
 
-def match_projection(lens: Any, view: View) -> None:
+def place_camera(scene: Any, view: View, size: Sequence[int]) -> None:
+    lens = bpy.data.cameras.new("Preview")
+    _match_projection(lens, view)
+    scene.camera = bpy.data.objects.new("Preview", lens)
+    scene.camera.matrix_world = view.pose
+    scene.collection.objects.link(scene.camera)
+    scene.timeline_markers.clear()  # One may switch cameras.
+    settings = scene.render
+    settings.resolution_x, settings.resolution_y, settings.resolution_percentage = *size, 100
+    settings.pixel_aspect_x = settings.pixel_aspect_y = 1
+    settings.use_border = False
+
+
+def add_light(scene: Any, view: View) -> None:
+    sun = bpy.data.objects.new("Preview", bpy.data.lights.new("Preview", "SUN"))
+    sun.data.energy, sun.data.angle, sun.matrix_world = 3, 0.3, view.pose @ _OVER_THE_SHOULDER
+    scene.collection.objects.link(sun)
+    scene.world = bpy.data.worlds.new("Preview")
+    if scene.world.node_tree is None:
+        scene.world.use_nodes = True
+    background = next(node for node in scene.world.node_tree.nodes if node.type == "BACKGROUND")
+    background.inputs[0].default_value = (0.35, 0.37, 0.42, 1)
+
+
+def _match_projection(lens: Any, view: View) -> None:
     matrix = view.projection
     a, b = matrix[2][2], matrix[2][3]
     lens.sensor_fit, lens.sensor_width = "HORIZONTAL", _SENSOR_MM

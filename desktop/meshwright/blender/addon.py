@@ -46,5 +46,5 @@ def write_addon_zip(archive: Path) -> None:
 
 
 def _contents(folder: Path) -> dict[str, bytes]:
-    files = sorted([*folder.rglob("*.py"), *folder.glob("blender_manifest.toml")])
+    files = sorted([*folder.rglob("*.py"), *folder.rglob("*.toml")])
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}

@@ -4,11 +4,14 @@ import argparse
 from pathlib import Path
 
 from meshwright.core.prompts import versions
+from meshwright_bridge.api.file_operations import MAX_LODS
 from meshwright_bridge.api.permissions import Permission
+from meshwright_bridge.api.presets import PRESETS
 
 _COMMANDS = {
     "run": "one agent run with no window",
     "mcp": "the MCP server, on standard input and output",
+    "export": "a checked export of a .blend file",
     "install-addon": "install and enable the add-on in Blender",
     "doctor": "say what is wrong with the set-up, and how to mend it",
     "bench": "run the task suite against the configured model",
@@ -29,6 +32,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
             "--tags", nargs="+", default=[], metavar="TAG", help="only tasks with one of these tags, or names"
         )
         parser.add_argument("--out", type=Path, metavar="DIR", help="the folder for each task's results")
+    elif command == "export":
+        _add_export_options(parser)
     elif command != "doctor":
         _add_choice_of_blender(parser)
         parser.add_argument(
@@ -64,6 +69,19 @@ def _app_parser() -> argparse.ArgumentParser:
     _add_choice_of_blender(parser)
     _add_prompt_version(parser)
     return parser
+
+
+def _add_export_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE.blend", help="it is not changed")
+    parser.add_argument("--preset", required=True, choices=list(PRESETS), help="where the result is going")
+    parser.add_argument("--out", type=Path, default=Path(), metavar="PATH", help="a file, a folder or a game project")
+    scope = parser.add_mutually_exclusive_group()
+    scope.add_argument("--selection", action="store_true", help="only what is selected, and its children")
+    scope.add_argument("--collection", default="", metavar="NAME", help="only this collection")
+    parser.add_argument("--lods", type=int, default=0, choices=range(MAX_LODS + 1), help="add lighter levels of detail")
+    parser.add_argument("--collision", action="store_true", help="add collision meshes")
+    parser.add_argument("--replace", action="store_true", help="replace a file of the same name")
+    parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
 
 
 def _add_prompt_version(parser: argparse.ArgumentParser) -> None:

@@ -13,8 +13,8 @@ from meshwright.core.errors import UserError
 from meshwright.core.events import on_quit_signals
 from meshwright.session.bench_tasks import Task, load_tasks
 from meshwright.session.connection import Wanted
-from meshwright.session.exports import check_writable, results_folder
 from meshwright.session.models import load_sdk
+from meshwright.session.results import check_writable, results_folder
 from meshwright.session.session import Session
 from meshwright.store.chats import Notice, Step
 from meshwright.store.settings import load_settings

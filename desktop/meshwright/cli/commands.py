@@ -35,6 +35,10 @@ async def _dispatch(options: Namespace) -> int:
         from meshwright.cli.run import run
 
         return await run(options)
+    if options.command == "export":
+        from meshwright.cli.export import export
+
+        return await export(options)
     if options.command == "bench":
         from meshwright.cli.bench import bench
 

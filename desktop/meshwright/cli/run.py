@@ -9,8 +9,8 @@ from meshwright.cli.terminal import complain, plain
 from meshwright.core.errors import UserError
 from meshwright.core.events import on_quit_signals
 from meshwright.session.connection import Wanted
-from meshwright.session.exports import check_writable, results_folder
 from meshwright.session.models import load_sdk
+from meshwright.session.results import check_writable, results_folder
 from meshwright.session.run import Run
 from meshwright.session.session import Session
 from meshwright.store.chats import Checklist, Entry, Notice, Saved, Step, Text

@@ -16,6 +16,7 @@ from meshwright.server.replies import ReadMore, Replies
 from meshwright.store.settings import Settings, load_settings, readable_settings
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import BridgeError, Code
+from meshwright_bridge.api.file_operations import LONGEST_S, Export, ImportFile
 from meshwright_bridge.api.instances import Instance
 from meshwright_bridge.api.operations import OPERATIONS, Effect, Operation
 from meshwright_bridge.api.permissions import Grant, Terms
@@ -77,7 +78,7 @@ class Toolbox:
         terms = replace(
             asked,
             workspace=str(self._policy.workspace or settings.workspace_folder()),
-            timeout=settings.script_timeout_s,
+            timeout=LONGEST_S if isinstance(operation, Export | ImportFile) else settings.script_timeout_s,
             grants=self._policy.grants + asked.grants,
             ask_before_edits=settings.ask_before_edits,
             evidence=True,

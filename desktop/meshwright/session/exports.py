@@ -1,152 +1,47 @@
-"""Writing the scene to files: the export buttons, full renders, and the results at the end of a run."""
+"""Asking Blender for an export, and its report in words. The window, the commands and the agent's steps share it."""
 
-import asyncio
-import re
-import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 
-from meshwright.blender.link import BlenderError, Link
-from meshwright.core.errors import UserError
+from pydantic import BaseModel
+
+from meshwright.blender.link import Link
+from meshwright.core.measures import describe_size
 from meshwright.core.text import tr
 from meshwright.store.chats import Saved
-from meshwright_bridge.api.errors import Code
-from meshwright_bridge.api.files import unused_path
-from meshwright_bridge.api.operations import DrawPreview, Export
-from meshwright_bridge.api.permissions import Terms
-from meshwright_bridge.api.window_operations import Render
-from meshwright_bridge.api.wire import Frame
+from meshwright_bridge.api.file_operations import LONGEST_S, Export
+from meshwright_bridge.api.permissions import Grant, Permission, Terms
 
-RESULT_NAMES = ("scene.blend", "scene.glb", "preview.png")
-
-_PICTURE = DrawPreview(1600, 1200)
-_UNHURRIED = Terms(timeout=3600)
+BY_THE_USER = Terms(
+    timeout=LONGEST_S, grants=(Grant(Permission.WRITE, reach="any"), Grant(Permission.READ, reach="any"))
+)
+"""They chose the place themselves, so nothing is asked."""
 
 
-class PartlySaved(UserError):
-    def __init__(self, problems: list[str], saved: Saved) -> None:
-        super().__init__(" ".join(problems))
-        self.saved = saved
+class Exported(BaseModel):
+    files: list[str]
+    """The model first, then what must stay beside it."""
+    size_m: list[float]
+    triangles: int
+    materials: list[str]
+    bones: int
+    actions: list[str]
+    notes: list[str]
+    lost: list[str]
+    faults: list[str]
+
+    def figures(self) -> str:
+        counts = {
+            tr("Triangles: {count:,}"): self.triangles,
+            tr("Materials: {count:,}"): len(self.materials),
+            tr("Bones: {count:,}"): self.bones,
+            tr("Animations: {count:,}"): len(self.actions),
+        }
+        size = describe_size(self.size_m, in_millimetres=self.files[0].lower().endswith(".stl"))
+        return " · ".join([size, *(text.format(count=count) for text, count in counts.items() if count)])
+
+    def as_entry(self) -> Saved:
+        return Saved(files=self.files, notes=[*self.faults, *self.lost])
 
 
-@dataclass(frozen=True)
-class Rendered:
-    file: Path
-    light_added: bool
-
-
-async def render(link: Link, wanted: Render, workspace: Path, advanced: Callable[[float], None]) -> Rendered:
-    """It may have taken an hour, so it is saved at once."""
-    stem = Path(link.instance.file).stem or "scene"
-    try:
-        await asyncio.to_thread(workspace.mkdir, parents=True, exist_ok=True)
-        reply, png = await link.call(wanted, Terms(timeout=86_400), advanced)
-        path = unused_path(workspace / f"{stem}-render.png")
-        await asyncio.to_thread(path.write_bytes, png)
-    except OSError as error:
-        raise UserError(
-            tr("The results cannot be written to {workspace}: {cause}.").format(
-                workspace=workspace, cause=error.strerror
-            )
-        ) from None
-    return Rendered(path, reply["result"]["light_added"])
-
-
-async def save_as(link: Link, path: Path) -> None:
-    """To a file that the user has chosen, and which they may have chosen to replace."""
-    draft = unused_path(path.with_suffix(".blend"))
-    await _write(link, [draft])
-    try:
-        draft.replace(path)
-    except OSError as error:
-        raise UserError(tr("{path} could not be saved: {cause}.").format(path=path, cause=error.strerror)) from None
-
-
-async def export(link: Link, extension: str, workspace: Path) -> Saved:
-    """Names the file after the scene, and never replaces one."""
-    stem = Path(link.instance.file).stem or "scene"
-    path = unused_path(workspace / f"{stem}.{extension}")
-    while extension == "obj" and path.with_suffix(".mtl").exists():
-        path = unused_path(path.with_stem(f"{path.stem}-2"))
-    saved = await _write(link, [path])
-    if not saved.files:
-        raise UserError(" ".join(saved.notes))
-    return saved
-
-
-async def save_results(link: Link, folder: Path) -> Saved:
-    """Earlier results in the folder are moved aside, but the file that is open stays exactly where it is."""
-    paths = [folder / name for name in RESULT_NAMES]
-    try:
-        for path in paths:
-            if path.exists() and not (link.instance.file and path.resolve() == Path(link.instance.file).resolve()):
-                path.rename(unused_path(path.with_stem(f"{path.stem}-earlier")))
-    except OSError as error:
-        raise UserError(
-            tr("The results cannot be written to {folder}: {cause}.").format(folder=folder, cause=error.strerror)
-        ) from None
-    return await _write(link, list(map(unused_path, paths)))
-
-
-def check_writable(folder: Path) -> None:
-    """Before a run, which costs money."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise UserError(
-            tr("The results cannot be written to {folder}: {cause}.").format(folder=folder, cause=error.strerror)
-        ) from None
-
-
-def results_folder(workspace: Path, prompt: str) -> Path:
-    words = "-".join(re.findall(r"\w+", prompt.lower())[:6])[:40]
-    return unused_path(workspace / f"{time.strftime('%Y-%m-%d-%H%M')}-{words}".rstrip("-"))
-
-
-async def _write(link: Link, paths: list[Path]) -> Saved:
-    saved = Saved(files=[])
-    problems: list[str] = []
-
-    async def models(paths: list[Path]) -> None:
-        try:
-            outcome = (await link.call(Export(tuple(map(str, paths))), _UNHURRIED)).message["result"]
-        except BlenderError as error:
-            (saved.notes if error.code == Code.EMPTY else problems).append(str(error))
-        else:
-            saved.files += outcome["written"]
-            saved.notes += outcome["notes"]
-            problems.extend(outcome["errors"])
-
-    async def picture(path: Path) -> None:
-        try:
-            frame = await link.call(_PICTURE)
-            await asyncio.to_thread(_write_picture, frame, path)
-            saved.files.append(str(path))
-        except (BlenderError, OSError) as error:
-            problems.append(tr("{name} could not be written: {cause}").format(name=path.name, cause=error))
-
-    pictures, others = (
-        [path for path in paths if path.suffix == ".png"],
-        [path for path in paths if path.suffix != ".png"],
-    )
-    await asyncio.gather(*([models(others)] if others else []), *map(picture, pictures))
-    saved.files.sort(key=lambda file: list(map(str, paths)).index(file))
-    if problems:
-        raise PartlySaved(problems, saved)
-    return saved
-
-
-def _write_picture(frame: Frame, path: Path) -> None:
-    from meshwright.core.pictures import picture_png  # Pillow is not needed to open the window.
-
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("xb") as file:
-        try:
-            file.write(picture_png(frame.payload, _PICTURE.width, _PICTURE.height, frame.message["result"]["floor"]))
-            file.flush()
-        except OSError:
-            path.unlink()
-            raise
+async def export(link: Link, order: Export, advanced: Callable[[float], None] | None = None) -> Exported:
+    return Exported.model_validate((await link.call(order, BY_THE_USER, advanced)).message["result"])

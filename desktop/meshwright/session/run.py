@@ -16,10 +16,10 @@ from meshwright.core.errors import UserError
 from meshwright.core.events import explain
 from meshwright.core.prompts import prompt_version
 from meshwright.core.text import tr
-from meshwright.session import briefing, exports
+from meshwright.session import briefing, results
 from meshwright.session.steps import Steps
 from meshwright.session.surroundings import Surroundings
-from meshwright.store.chats import Entry, Notice, Text, Turn
+from meshwright.store.chats import Entry, Notice, Saved, Text, Turn
 from meshwright.store.metrics import Metrics
 from meshwright.store.notes import load_notes
 from meshwright_bridge.api.operations import Ping
@@ -34,6 +34,8 @@ class Run:
         self._around, self._chat = around, around.timeline.chat
         self._steps = Steps(turn, around, self.metrics, self._add, self._before_a_call)
         self._answered = self._reachable = False
+        self.late_model: asyncio.Task[None] | None = None
+        """In the window, the GLB is written once the turn has ended, since baking may take a while."""
         self._working: asyncio.Task[None] | None = None
         self._interruption: str | None = None
 
@@ -61,7 +63,7 @@ class Run:
             try:
                 await self._through_a_restart(finish)
             except UserError as error:
-                if isinstance(error, exports.PartlySaved) and error.saved.files:
+                if isinstance(error, results.PartlySaved) and error.saved.files:
                     self._add(error.saved)
                 self._add(Notice(text=str(error), is_error=True))
                 self.turn.ending = Ending.FAILED
@@ -164,8 +166,17 @@ class Run:
     async def _save_results(self) -> None:
         out, done = self._around.out, self.turn.ending in (Ending.DONE, Ending.UNVERIFIED)
         if self._reachable and ((done or self._steps.edited) if out else (done and self._steps.edited)):
-            folder = out or exports.results_folder(self._around.settings.workspace_folder(), self.turn.prompt)
-            self._add(await exports.save_results(self._around.connection.link, folder))
+            folder = out or results.results_folder(self._around.settings.workspace_folder(), self.turn.prompt)
+            saving = results.Results(self._around.connection.link, folder)
+            self._add(saved := await saving.save(wait_for_model=bool(out)))
+            if not out:
+                self.late_model = self._around.connection.tasks.spawn(self._list_model(saving, saved))
+
+    async def _list_model(self, saving: results.Results, saved: Saved) -> None:
+        await saving.add_model()
+        if self._around.timeline.chat is self._chat and any(turn is self.turn for turn in self._chat.turns):
+            self._around.show(saved)
+            await self._save_chat()
 
     async def _save_chat(self) -> None:
         try:

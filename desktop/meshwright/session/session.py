@@ -13,7 +13,6 @@ from meshwright.core.errors import Doubt, UserError
 from meshwright.core.events import Signal, Tasks
 from meshwright.core.text import tr
 from meshwright.core.tools import Picture
-from meshwright.session import exports
 from meshwright.session.approvals import Approvals
 from meshwright.session.connection import Connection, Wanted
 from meshwright.session.models import open_model
@@ -22,7 +21,7 @@ from meshwright.session.run import Run
 from meshwright.session.shelf import Shelf, belongs_to, own_blender
 from meshwright.session.surroundings import Surroundings
 from meshwright.session.timeline import Timeline, replace_doubt
-from meshwright.store.chats import Chat, Entry, Saved, Turn
+from meshwright.store.chats import Chat, Entry, Turn
 from meshwright.store.keys import Credential, Keys
 from meshwright.store.notes import carry_notes_over
 from meshwright.store.settings import Settings, load_settings, save_settings
@@ -197,9 +196,6 @@ class Session:
     async def move_to_blender(self) -> None:
         async with self._alone():
             await self.recovery.move_to_blender()
-
-    async def export(self, extension: str) -> Saved:
-        return await exports.export(self.connection.link, extension, self.settings.workspace_folder())
 
     async def close(self, *, work_is_saved: bool = False) -> None:
         self.stop()

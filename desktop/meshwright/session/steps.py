@@ -14,12 +14,14 @@ from meshwright.core.events import load_in_background
 from meshwright.core.prompts import prompt
 from meshwright.core.text import tr
 from meshwright.core.tools import NOT_JSON, TERMS_META, Tool, ToolResult
+from meshwright.session.exports import Exported
 from meshwright.session.surroundings import Surroundings
 from meshwright.store.chats import Entry, Step, Turn
 from meshwright.store.metrics import Metrics
 from meshwright.store.notes import save_notes
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import BridgeError, Code
+from meshwright_bridge.api.file_operations import Export
 from meshwright_bridge.api.operations import OPERATIONS
 from meshwright_bridge.api.permissions import Terms
 from meshwright_bridge.api.schema import parse, schema_of
@@ -80,6 +82,8 @@ class Steps:
         self._metrics.tool_failures += result.failed
         self._metrics.tool_seconds += step.seconds
         self._around.show(step)
+        if name == Export.NAME and not result.failed:
+            self._add(Exported.model_validate(result.structured["result"]).as_entry())
         if had_its_try and self._metrics.verified:
             raise Ended(Ending.BAD_ARGUMENTS)
         return result

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import platformdirs
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from meshwright.core.errors import UserError
 from meshwright.core.text import tr_later
@@ -22,6 +22,16 @@ def _shown(default: Any, page: str, title: str, **rest: Any) -> Any:
 
 def _price(title: str) -> Any:
     return _shown(0.0, _PRICES, title, ge=0, le=1_000_000, description=tr_later("Not entered"))
+
+
+class ExportChoices(BaseModel):
+    folder: str = ""
+    """Empty for the workspace."""
+    projects: dict[str, str] = {}
+    """The folder for a game engine's preset."""
+    lods: bool = False
+    collision: bool = False
+    replace: bool = False
 
 
 class Settings(documents.Document, extra="allow"):
@@ -49,6 +59,7 @@ class Settings(documents.Document, extra="allow"):
     theme: Literal["system", "light", "dark"] = _shown("system", _APP, tr_later("Theme"))
     language: Literal["system", "en", "zh_CN"] = _shown("system", _APP, tr_later("Language"))
     checkpoint_megabytes: int = _shown(4000, _APP, tr_later("Room for checkpoints, in MB"), ge=1, le=1_000_000)
+    exports: ExportChoices = ExportChoices()
 
     def workspace_folder(self) -> Path:
         chosen = Path(self.workspace).expanduser()

@@ -4,11 +4,11 @@ import asyncio
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
 from meshwright.core.text import tr
-from meshwright.session import exports
+from meshwright.session import results
 from meshwright.session.scene import SceneView
 from meshwright.session.session import Session
 from meshwright.store.window_state import WindowState
@@ -52,6 +52,9 @@ class MainWindow(QMainWindow):
         )
         self._lay_out()
         fill_menus(self)
+        self.setAcceptDrops(True)
+        self.preview.exports.fix_wanted.connect(self._ask_agent)
+        self.preview.exports.transfers.started.connect(lambda: self.docks.reveal("preview"))
         self.tree.mentioned.connect(self._mention)
         self.chat.wanted.connect(lambda: self.docks.reveal("chat"))
         self.tree.framed.connect(self.preview.frame)
@@ -87,15 +90,25 @@ class MainWindow(QMainWindow):
         else:
             self.quit()
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        is_our_own = event.source() is not None  # An export that is being dragged out.
+        event.setAccepted(not is_our_own and any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # A move would have the file manager delete the file.
+        event.accept()
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        self.preview.exports.transfers.bring_in(files)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         narrow = event.size().width() < _NARROW
         self.docks.arrange(narrow=narrow)
-        self.preview.exports.set_narrow(narrow)
+        self.preview.exports.report.set_narrow(narrow)
         self.banner.place()
 
     def _choose_where_to_save(self) -> None:
         async def save(files: list[Path]) -> None:
-            await exports.save_as(self.session.connection.link, files[0])
+            await results.save_as(self.session.connection.link, files[0])
             await self.session.timeline.note_saved_as(files[0])
             self.work_is_saved = True
             self.quit()
@@ -143,6 +156,10 @@ class MainWindow(QMainWindow):
             self.resize(COMPACT_WIDTH if compact else min(1320, screen.width()), min(860, screen.height() - 60))
             if compact:
                 self.move(screen.right() - COMPACT_WIDTH - 8, screen.top() + 8)
+
+    def _ask_agent(self, request: str) -> None:
+        self.chat.show_chat()
+        self.chat.composer.ask(request)
 
     def _mention(self, name: str) -> None:
         self.chat.show_chat()

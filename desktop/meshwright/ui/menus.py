@@ -39,14 +39,13 @@ def fill_menus(window: "MainWindow") -> None:
         else:
             session.report(tr(NOT_CONNECTED))
 
-    exports = QMenu(tr("Export"), window)
-    exports.addActions(list(preview.exports.export_actions.values()))
     quit_action = command(tr("Quit"), window.close, "Ctrl+Q")
     quit_action.setMenuRole(QAction.MenuRole.QuitRole)
     menus: dict[str, Items] = {
         tr("&File"): [
             window.picker.open_action,
-            exports,
+            preview.exports.import_action,
+            preview.exports.menu,
             command(tr("Show the workspace folder"), show_workspace),
             None,
             window.settings_action,

@@ -154,6 +154,14 @@ def choose_files(
     dialog.open()
 
 
+def choose_folder(parent: QWidget, title: str, start: Path, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, "", lambda folders: chosen(folders[0]))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.setDirectory(str(start))
+    dialog.open()
+
+
 def choose_new_file(parent: QWidget, title: str, suggested: Path, chosen: Callable[[list[Path]], object]) -> None:
     dialog = _file_dialog(parent, title, f"*{suggested.suffix}", chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

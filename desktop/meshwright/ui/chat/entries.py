@@ -9,13 +9,13 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from meshwright.core.events import Tasks
+from meshwright.core.measures import describe_size
 from meshwright.core.side_loop import computed_aside
 from meshwright.core.text import tr
 from meshwright.store.chats import Notice, Saved, Step, Text
 from meshwright.ui.chat.markup import render_markdown, sections
 from meshwright.ui.chat.text_views import CodeBox, Prose
 from meshwright.ui.images import Thumbnail
-from meshwright.ui.scene.measures import describe_size
 from meshwright.ui.theme import icon
 from meshwright.ui.widgets import (
     OneLine,
@@ -131,14 +131,20 @@ class NoticeView(EntryView):
 class SavedView(EntryView):
     def __init__(self, saved: Saved) -> None:
         super().__init__()
-        files = list(map(Path, saved.files))
-        layout = column(margin=(2, 0), spacing=2)
-        if files:
-            names = OneLine(tr("Saved {name}").format(name=", ".join(file.name for file in files)), "muted")
-            layout.addLayout(row(names, button(tr("Open folder"), lambda: show_folder(files[0].parent), "quiet")))
-        if saved.notes:
-            layout.addWidget(label(" ".join(saved.notes), "muted"))
-        self.setLayout(layout)
+        self._saved = saved
+        self._names, self._notes = OneLine(style="muted"), label(style="muted")
+        self._files = panel(row(self._names, button(tr("Open folder"), self._show_folder, "quiet")))
+        self.setLayout(column(self._files, self._notes, margin=(2, 0), spacing=2))
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._names.setText(tr("Saved {name}").format(name=", ".join(Path(file).name for file in self._saved.files)))
+        self._notes.setText(" ".join(self._saved.notes))
+        self._files.setHidden(not self._saved.files)
+        self._notes.setHidden(not self._saved.notes)
+
+    def _show_folder(self) -> None:
+        show_folder(Path(self._saved.files[0]).parent)
 
 
 def describe_changes(changes: Json, most: int | None) -> str:

@@ -18,10 +18,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
+from meshwright.core.measures import describe_size
 from meshwright.core.text import tr
 from meshwright.session import viewpoints
 from meshwright.session.preview import PreviewFeed
-from meshwright.ui.scene.measures import describe_size
 from meshwright.ui.theme import colours
 from meshwright_bridge.api.operations import DrawPreview, Viewpoint
 

@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QColorSpace, QPixmap
 from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from meshwright.core.events import Tasks, in_slices
+from meshwright.core.measures import describe_size
 from meshwright.core.text import tr
 from meshwright.session.inspection import Inspection
 from meshwright.ui.scene.inputs import Number, Switch
-from meshwright.ui.scene.measures import describe_size
 from meshwright.ui.widgets import OneLine, clear, column, label, panel, row
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.window_operations import SetModifierInput

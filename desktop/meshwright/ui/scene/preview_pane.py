@@ -30,7 +30,7 @@ class PreviewPane(QFrame):
         super().__init__()
         self._session, self._scene, self._select, self._document = session, scene, select, ""
         self.canvas = canvas = Canvas(scene.preview)
-        self.connect_page, self.exports = ConnectPage(session, set_up), ExportBar(session)
+        self.connect_page, self.exports = ConnectPage(session, set_up), ExportBar(session, scene.outline)
         self.play_bar, self.render_bar = PlayBar(session, scene.preview, canvas.hold_still), RenderBar(session, canvas)
         self._stage = QStackedWidget()
         self._stage.addWidget(self.connect_page)

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from meshwright.core.text import tr
-from meshwright.session import exports
+from meshwright.session import results
 from meshwright.session.session import Session
 from meshwright.ui.images import decode
 from meshwright.ui.scene.canvas import Canvas
@@ -44,7 +44,7 @@ class RenderBar(QFrame):
 
     async def _render(self, wanted: Render) -> None:
         session = self._session
-        done = await exports.render(
+        done = await results.render(
             session.connection.link, wanted, session.settings.workspace_folder(), self._advanced
         )
         self._file = done.file

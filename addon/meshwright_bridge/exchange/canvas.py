@@ -1,0 +1,142 @@
+"""Some faces of many meshes as one object, to unwrap and bake in one go. Each bake has a large cost for each object."""
+
+import math
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..evidence.solids import read
+from . import probes
+from .facts import face_slots
+from .members import Member
+from .stage import add_object, transform
+
+OLD_UVS, NEW_UVS = "meshwright_old", "meshwright_new"
+
+_CORNER = "meshwright_corner"
+_UV_SLACK, _LEAST_COVER, _MOST_STRETCH = 1e-3, 0.1, 16
+
+
+class Canvas:
+    def __init__(self, members: list[Member], material: Any = None) -> None:
+        """Of the faces with this material, or of all. No two members may share a mesh."""
+        self._meshes = [member.mesh for member in members]
+        self._starts = np.cumsum([0, *(len(mesh.loops) for mesh in self._meshes)])
+        parts = [_part(member, start, material) for member, start in zip(members, self._starts, strict=False)]
+        self.item = bpy.context.view_layer.objects.active = parts[0]
+        for part in parts:
+            part.select_set(True)
+        if len(parts) > 1:
+            bpy.ops.object.join()
+        self.mesh = self.item.data
+        with self._editing():
+            bpy.ops.mesh.select_all(action="INVERT")
+            bpy.ops.mesh.delete(type="FACE")
+        self.mesh.materials.clear()
+        self.mesh.uv_layers[OLD_UVS].active_render = True
+        self.mesh.uv_layers.active = self.mesh.uv_layers[NEW_UVS]
+
+    def close(self) -> None:
+        bpy.data.objects.remove(self.item)
+
+    def can_keep_uvs(self, *, may_overlap: bool) -> bool:
+        """Whether a texture on them would be whole, and about as sharp everywhere."""
+        uvs = self._uvs()
+        a, b, c = uvs[read(self.mesh.loop_triangles, "loops", np.int32, 3).T]
+        flat = np.abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2
+        if not (uvs.min() >= -_UV_SLACK and uvs.max() <= 1 + _UV_SLACK):
+            return False
+        if may_overlap:
+            return bool(flat.any())
+        real = read(self.mesh.loop_triangles, "area", np.float32)
+        starved = real[flat * real.sum() * _MOST_STRETCH < real * flat.sum()].sum()
+        if not _LEAST_COVER < flat.sum() <= 1 + _UV_SLACK or starved > real.sum() * 0.02:
+            return False
+        bpy.context.scene.tool_settings.use_uv_select_sync = True
+        with self._editing():
+            bpy.ops.mesh.select_all(action="DESELECT")
+            bpy.ops.uv.select_overlap()
+        return not read(self.mesh.polygons, "select", np.bool_).any()
+
+    def unwrap(self, pixels: int) -> None:
+        """The meshes get the new UVs too, for these faces."""
+        with self._editing():
+            bpy.ops.mesh.select_all(action="SELECT")
+            bpy.ops.uv.smart_project(angle_limit=math.radians(66), margin_method="ADD", island_margin=2 / pixels)
+        for mesh, corners, uvs in self.handed_back(self._uvs()):
+            layer = mesh.uv_layers[0] if mesh.uv_layers else mesh.uv_layers.new(name="UVMap", do_init=False)
+            whole = read(layer.uv, "vector", np.float32, 2)
+            whole[corners] = uvs
+            layer.uv.foreach_set("vector", whole.ravel())
+
+    def handed_back(self, values: Any) -> Iterator[tuple[Any, Any, Any]]:
+        """Each mesh, its corners that are on the canvas, and their share of these values."""
+        corners = read(self.mesh.attributes[_CORNER].data, "value", np.int32)
+        order = np.argsort(corners)
+        shares = np.split(order, np.searchsorted(corners[order], self._starts[1:-1]))
+        for mesh, start, share in zip(self._meshes, self._starts, shares, strict=False):
+            yield mesh, corners[share] - start, values[share]
+
+    def _uvs(self) -> Any:
+        return read(self.mesh.uv_layers[NEW_UVS].uv, "vector", np.float32, 2)
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        bpy.context.scene.tool_settings.mesh_select_mode = False, False, True
+        bpy.ops.object.mode_set(mode="EDIT")
+        yield
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def put_render_uvs_first(mesh: Any) -> None:
+    """Engines lay textures on the first map."""
+    layers = mesh.uv_layers
+    if layers and (place := next((at for at, layer in enumerate(layers) if layer.active_render), 0)):
+        (first, first_uvs), (main, main_uvs) = (
+            (layer.name, read(layer.uv, "vector", np.float32, 2).ravel()) for layer in (layers[0], layers[place])
+        )
+        layers[0].name = OLD_UVS
+        layers[place].name = first
+        layers[0].name, layers[0].active_render = main, True
+        layers[0].uv.foreach_set("vector", main_uvs)
+        layers[place].uv.foreach_set("vector", first_uvs)
+    if layers:
+        layers.active_index = 0
+
+
+def _part(member: Member, first_corner: int, material: Any) -> Any:
+    """A copy of the member where it stands in the scene, with the wanted faces selected."""
+    part = add_object("Canvas", mesh := member.mesh.copy())
+    part.shape_key_clear()
+    points = read(mesh.attributes["position"].data, "vector", np.float32, 3)
+    random = zlib.crc32(member.name.encode()) / 2**32
+    stored = {
+        probes.OBJECT: points,
+        probes.GENERATED: (points - mesh.texspace_location) / np.array(mesh.texspace_size) / 2 + 0.5,
+        probes.OBJECT_INFO["Location"]: member.world.translation,
+        probes.OBJECT_INFO["Color"]: member.source.color[:3],
+        probes.OBJECT_INFO["Random"]: (random,) * 3,
+    }
+    for name, values in stored.items():
+        values = np.broadcast_to(np.asarray(values, np.float32), points.shape)
+        mesh.attributes.new(name, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", values.flatten())
+    numbers = np.arange(first_corner, first_corner + len(mesh.loops), dtype=np.int32)
+    mesh.attributes.new(_CORNER, "INT", "CORNER").data.foreach_set("value", numbers)
+    uvs = (
+        read(mesh.uv_layers[0].uv, "vector", np.float32, 2).ravel()
+        if mesh.uv_layers
+        else np.zeros(numbers.size * 2, np.float32)
+    )
+    for name in (OLD_UVS, NEW_UVS):
+        mesh.attributes.new(name, "FLOAT2", "CORNER").data.foreach_set("vector", uvs)
+    for name in (".hide_vert", ".hide_edge", ".hide_poly", ".select_vert", ".select_edge"):
+        if name in mesh.attributes:
+            mesh.attributes.remove(mesh.attributes[name])
+    wanted = np.array([material in (None, each) for each in mesh.materials] or [True])
+    mesh.polygons.foreach_set("select", wanted[face_slots(mesh)])
+    transform(mesh, member.world)
+    return part

@@ -1,0 +1,96 @@
+"""Reading a file where a damaged one can do no harm, and saving what it holds as one collection."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from ..api import Json
+from ..blender_context import evaluate, metres_per_unit
+from ..picture.bounds import GEOMETRY, bounds_of
+from ..safety import user_mode
+from . import blend, readers
+from .report import Report, tell
+from .stage import add_object
+
+_METRES = {"mm": 0.001, "cm": 0.01, "m": 1, "in": 0.0254}
+_USUAL_UNITS = {".stl": "mm", ".obj": "m", ".ply": "m"}
+
+
+def work(order: Json, folder: Path) -> Json:
+    path, report, fps = Path(order["path"]), Report(), (order["fps"], order["fps_base"])
+    _refuse_if_cut_short(path)
+    readers.read_alone(path, fps)
+    user_mode.leave()
+    scene, suffix = bpy.context.scene, path.suffix.lower()
+    if not any(item.type != "MESH" or item.data.vertices for item in scene.objects):
+        raise readers.unreadable(path, "It holds nothing that can be shown.")
+    unit = _USUAL_UNITS.get(suffix) and (order["unit"] if order["unit"] != "auto" else _USUAL_UNITS[suffix])
+    if unit:
+        scene.unit_settings.scale_length = _METRES[unit]
+        report.notes.append(f"The format records no unit, and was read in {unit}.")
+    if bpy.data.actions and (scene.render.fps, scene.render.fps_base) != fps:
+        rate = scene.render.fps / scene.render.fps_base
+        report.notes.append(f"Its animation was made for {rate:.4g} frames a second, and the scene has another rate.")
+    if suffix == ".blend":
+        bpy.ops.file.make_paths_absolute()
+    else:
+        blend.pack(report)  # It may have been dragged out of an archive, or a folder that will not last.
+    if suffix == ".obj":
+        tell(report.lost, "Its materials are plain, since these files are missing", _missing_material_files(path))
+    shaped = [item for item in scene.objects if item.type in GEOMETRY and item.visible_get()]
+    size = bounds_of(shaped, with_children=False).size_m if shaped else [0, 0, 0]
+    _rescale(scene, metres_per_unit() / order["metres_per_unit"], path.stem, in_the_meshes=bool(unit))
+    parcel = _as_collection(scene, path.stem)
+    bpy.data.libraries.write(
+        str(folder / order["parcel"]), {parcel, *(each for each in bpy.data.actions if each.users)}
+    )
+    return {"collection": parcel.name, "size_m": size, "notes": report.notes, "lost": report.lost}
+
+
+def _refuse_if_cut_short(path: Path) -> None:
+    """The STL importer takes the first half of a text file without complaint."""
+    if path.suffix.lower() == ".stl":
+        data = path.read_bytes()
+        if re.match(rb"\s*solid[^\0]*?facet", data[:1000], re.IGNORECASE) and b"endsolid" not in data[-1000:].lower():
+            raise readers.unreadable(path, "It ends too soon.")
+
+
+def _missing_material_files(path: Path) -> list[str]:
+    named = [
+        name.decode(errors="replace").strip('" \r') for name in re.findall(rb"(?m)^mtllib (.+)", path.read_bytes())
+    ]
+    return [] if path.with_suffix(".mtl").exists() else [name for name in named if not (path.parent / name).exists()]
+
+
+def _rescale(scene: Any, factor: float, name: str, *, in_the_meshes: bool) -> None:
+    """To the units of the user's scene."""
+    if abs(factor - 1) < 1e-6:
+        return
+    if in_the_meshes:
+        for item in scene.objects:
+            item.data.transform(Matrix.Scale(factor, 4))
+        return
+    tops = [item for item in scene.objects if item.parent is None]
+    root = add_object(name)
+    root.scale = (factor,) * 3
+    for item in tops:
+        item.parent = root
+    evaluate()
+
+
+def _as_collection(scene: Any, name: str) -> Any:
+    parcel, layers = bpy.data.collections.new(name), list(bpy.context.view_layer.layer_collection.children)
+    for item in bpy.context.view_layer.objects:
+        item.hide_viewport |= item.hide_get()  # What the view layer hides would come back in view.
+    for layer in layers:
+        layer.collection.hide_viewport |= layer.exclude or layer.hide_viewport
+        layer.collection.hide_render |= layer.exclude
+        layers += layer.children
+    for item in scene.collection.objects:
+        parcel.objects.link(item)
+    for child in scene.collection.children:
+        parcel.children.link(child)
+    return parcel

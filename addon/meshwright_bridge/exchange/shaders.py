@@ -1,0 +1,187 @@
+"""Reading a material: which of its inputs a format can carry as they are, and what the rest depend on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..api.presets import Preset
+from ..picture.colours import UNSET, Colour
+
+COLOUR, ALPHA, EMISSION, NORMAL, GLASS = "Base Color", "Alpha", "Emission Color", "Normal", "Transmission Weight"
+CHANNELS = (COLOUR, "Roughness", "Metallic", ALPHA, EMISSION, NORMAL, GLASS)
+"""Named as the Principled shader's inputs."""
+
+_PLACE_NODES = {"AMBIENT_OCCLUSION", "ATTRIBUTE", "BEVEL", "NEW_GEOMETRY", "OBJECT_INFO", "VERTEX_COLOR", "WIREFRAME"}
+_CLIPPING = {"GREATER_THAN", "LESS_THAN", "ROUND", "SUBTRACT"}
+
+
+def tidy(material: Any) -> None:
+    """Leaves one output, fed by a shader, with no link that does nothing."""
+    has_nodes = material.node_tree is not None and (bpy.app.version >= (5, 0) or material.use_nodes)
+    if not has_nodes or not (output := material.node_tree.get_output_node("EEVEE") or _any_output(material)):
+        reset(material)
+        output = _any_output(material)
+    tree = material.node_tree
+    for node in [each for each in tree.nodes if each.type == "OUTPUT_MATERIAL" and each != output]:
+        tree.nodes.remove(node)
+    output.target, output.is_active_output = "ALL", True
+    for link in [each for each in tree.links if each.is_muted]:
+        tree.links.remove(link)
+    for node in [each for each in tree.nodes if each.type == "REROUTE" or (each.mute and each != output)]:
+        _dissolve(tree, node)
+    if not (feeds := output.inputs[0].links):
+        reset(material)
+    elif feeds[0].from_socket.type != "SHADER":  # Blender shows a bare colour as a glow.
+        glow = tree.nodes.new("ShaderNodeEmission")
+        tree.links.new(feeds[0].from_socket, glow.inputs[0])
+        tree.links.new(glow.outputs[0], output.inputs[0])
+    colour = (shader := principled(material)) and shader.inputs[COLOUR]
+    if colour and not colour.is_linked and np.allclose(colour.default_value[:3], UNSET):
+        colour.default_value[:3] = material.diffuse_color[:3]  # Only the viewport's was set, which the user sees.
+
+
+def reset(material: Any) -> Any:
+    """To one Principled shader with the viewport's colour, which it returns."""
+    if bpy.app.version < (5, 0):
+        material.use_nodes = True
+    tree = material.node_tree
+    tree.nodes.clear()
+    shader = tree.nodes.new("ShaderNodeBsdfPrincipled")
+    tree.links.new(shader.outputs[0], tree.nodes.new("ShaderNodeOutputMaterial").inputs[0])
+    shader.inputs[COLOUR].default_value = material.diffuse_color
+    shader.inputs["Roughness"].default_value = material.roughness
+    shader.inputs["Metallic"].default_value = material.metallic
+    return shader
+
+
+def prune(material: Any) -> None:
+    """The OBJ and USD exporters take the first shader that they find, connected or not."""
+    nodes, output = material.node_tree.nodes, material.node_tree.get_output_node("ALL")
+    for node in set(nodes) - upstream([output.inputs[0]]) - {output}:
+        nodes.remove(node)
+
+
+def colour_of(material: Any) -> Colour | None:
+    """Of a material that an exporter can read, or an importer has made. None if images give it its colour."""
+    if not (shader := material.node_tree and principled(material)):
+        return tuple(material.diffuse_color[:3])
+    nodes = upstream([socket := shader.inputs[COLOUR]])
+    if any(node.type == "TEX_IMAGE" and node.image and node.image.size[0] for node in nodes):
+        return None
+    return UNSET if nodes else tuple(socket.default_value[:3])
+
+
+def principled(material: Any) -> Any:
+    """The shader, if it is a lone Principled one. That is all that exporters understand."""
+    node = feeding(material.node_tree.get_output_node("ALL").inputs[0])
+    return node if node and node.type == "BSDF_PRINCIPLED" else None
+
+
+def has_displacement(material: Any) -> bool:
+    return bool(material.node_tree.get_output_node("ALL").inputs["Displacement"].is_linked)
+
+
+def carries(preset: Preset, socket: Any) -> bool:
+    return not socket.is_linked or (preset.look != "vertices" and _is_understood(preset, socket, socket.name))
+
+
+def _is_understood(preset: Preset, socket: Any, channel: str) -> bool:
+    node, is_gltf = feeding(socket), preset.format == "glb"
+    if node is None:
+        return True
+    linked = [each for each in node.inputs if each.is_linked and each.enabled]
+    match node.type:
+        case "TEX_IMAGE":
+            is_colour = socket.links[0].from_socket.type == "RGBA"
+            is_fit = (is_gltf or not is_colour) if channel == ALPHA else (is_gltf or is_colour)
+            return is_fit and channel != NORMAL and _is_plain_image(node, may_tile=preset.look == "textures")
+        case "NORMAL_MAP":
+            fits = channel == NORMAL and node.space == "TANGENT" and not node.inputs["Strength"].is_linked
+            return fits and _is_understood(preset, node.inputs["Color"], COLOUR)
+        case "VERTEX_COLOR":
+            fits = channel in (COLOUR, ALPHA)
+        case "SEPARATE_COLOR":
+            fits = channel in ("Roughness", "Metallic") and node.mode == "RGB"
+        case "MATH":
+            fits = len(linked) == 1 and (
+                node.operation == "MULTIPLY" or (channel == ALPHA and node.operation in _CLIPPING)
+            )
+        case "MIX":
+            whole = not node.inputs[0].is_linked and node.inputs[0].default_value == 1
+            kinds = [feeding(each).type for each in linked]
+            fits = channel == COLOUR and node.blend_type == "MULTIPLY" and whole and len(set(kinds)) == len(kinds)
+        case _:
+            fits = False
+    return (
+        is_gltf
+        and fits
+        and bool(linked or node.type == "VERTEX_COLOR")
+        and all(_is_understood(preset, each, channel) for each in linked)
+    )
+
+
+def _is_plain_image(node: Any, *, may_tile: bool) -> bool:
+    if not node.image or node.image.source not in ("FILE", "GENERATED") or node.projection != "FLAT":
+        return False
+    vector = node.inputs["Vector"]
+    if may_tile and (mapping := feeding(vector)) and mapping.type == "MAPPING" and mapping.vector_type == "POINT":
+        if any(each.is_linked for each in mapping.inputs[1:]) or not mapping.inputs[0].is_linked:
+            return False
+        vector = mapping.inputs[0]
+    return not vector.is_linked or vector.links[0].from_socket.name == "UV"
+
+
+def feeding(socket: Any) -> Any:
+    return socket.links[0].from_node if socket.is_linked else None
+
+
+def upstream(sockets: list[Any]) -> set[Any]:
+    """Every node that these inputs depend on, and all that is in the groups among them."""
+    seen: set[Any] = set()
+    waiting = list(sockets)
+    while waiting:
+        if (node := feeding(waiting.pop())) and node not in seen:
+            seen.add(node)
+            waiting += node.inputs
+    groups = (node.node_tree for node in seen if node.type == "GROUP" and node.node_tree)
+    return seen | {node for group in groups for tree in trees(group) for node in tree.nodes}
+
+
+def trees(tree: Any) -> Iterator[Any]:
+    found = [tree]
+    for each in found:
+        found += {node.node_tree for node in each.nodes if node.type == "GROUP" and node.node_tree} - set(found)
+        yield each
+
+
+def varies(nodes: set[Any]) -> bool:
+    return any(node.type.startswith("TEX_") or node.type in (*_PLACE_NODES, "UVMAP") for node in nodes)
+
+
+def depends_on_place(nodes: set[Any]) -> bool:
+    """If not, faces that share a part of the UV map look alike, and can share its pixels."""
+    return any(
+        node.type in _PLACE_NODES
+        or (node.type == "TEX_COORD" and any(each.is_linked and each.name != "UV" for each in node.outputs))
+        or uses_generated_coordinates(node)
+        for node in nodes
+    )
+
+
+def uses_generated_coordinates(node: Any) -> bool:
+    is_pattern = node.type.startswith("TEX_") and node.type not in ("TEX_IMAGE", "TEX_ENVIRONMENT", "TEX_WHITE_NOISE")
+    return is_pattern and "Vector" in node.inputs and not node.inputs["Vector"].is_linked
+
+
+def _any_output(material: Any) -> Any:
+    return material.node_tree.get_output_node("CYCLES")
+
+
+def _dissolve(tree: Any, node: Any) -> None:
+    through = [(link.from_socket, link.to_socket) for link in node.internal_links]
+    for inlet, outlet in through or ([(node.inputs[0], node.outputs[0])] if node.type == "REROUTE" else []):
+        for target in [link.to_socket for link in outlet.links] if inlet.is_linked else ():
+            tree.links.new(inlet.links[0].from_socket, target)
+    tree.nodes.remove(node)

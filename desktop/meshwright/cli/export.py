@@ -1,0 +1,45 @@
+"""`meshwright export`."""
+
+import json
+from argparse import Namespace
+
+from meshwright.blender.discovery import Target
+from meshwright.blender.engine import Engine
+from meshwright.cli.terminal import complain, plain
+from meshwright.core.errors import UserError
+from meshwright.session import exports
+from meshwright.store.settings import load_settings
+from meshwright_bridge.api.file_operations import Export, Scope
+
+
+async def export(options: Namespace) -> int:
+    try:
+        done = await _perform(options)
+    except UserError as error:
+        if options.json:
+            print(json.dumps({"ok": False, "errors": [str(error)], "files": []}))
+        raise
+    if options.json:
+        print(json.dumps({"ok": True, "errors": []} | done.model_dump()))
+        return 0
+    print(plain("\n".join([*(f"Saved {file}" for file in done.files), done.figures(), *done.notes])))
+    for warning in (*done.faults, *done.lost):
+        complain(warning)
+    return 0
+
+
+async def _perform(options: Namespace) -> exports.Exported:
+    scope: Scope = "collection" if options.collection else "selection" if options.selection else "scene"
+    out = options.out.absolute()
+    order = Export(
+        options.preset, str(out), scope, options.collection, options.lods, options.collision, options.replace
+    )
+    engine = Engine(options.file, load_settings().blender)
+    target = Target(engine.id)
+    engine.start()
+    try:
+        await engine.ready()
+        return await exports.export(await target.link(), order)
+    finally:
+        target.close()
+        await engine.stop()

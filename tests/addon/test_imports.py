@@ -1,0 +1,83 @@
+import struct
+
+import pytest
+
+from tests.support.blenders import script
+from tests.support.sessions import add
+
+CORNERS = [(0, 0, 0), (30, 0, 0), (0, 20, 0), (0, 0, 10)]
+FACES = [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]
+LOOPS = ("".join("vertex {} {} {}\n".format(*CORNERS[at]) for at in face) for face in FACES)
+TEXT_STL = "solid a\n{}endsolid a\n".format(
+    "".join(f"facet normal 0 0 0\nouter loop\n{each}endloop\nendfacet\n" for each in LOOPS)
+)
+BINARY_STL = b"solid, as some programs begin it".ljust(80) + struct.pack("<I", 4)
+BINARY_STL += b"".join(struct.pack("<12fH", 0, 0, 0, *(x for at in face for x in CORNERS[at]), 0) for face in FACES)
+OBJ = "mtllib gone.mtl\nusemtl Red\n" + "".join(f"v {x} {z} {-y}\n" for x, y, z in CORNERS)
+OBJ += "".join(f"f {a + 1} {b + 1} {c + 1}\n" for a, b, c in FACES)
+STATE = "[sorted(getattr(bpy.data, kind).keys()) for kind in ('objects', 'meshes', 'collections', 'libraries')]"
+
+
+@pytest.fixture
+def wire(engine, dial):
+    return dial(engine)
+
+
+def put(workspace, name, content):
+    workspace.mkdir(exist_ok=True)
+    (workspace / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def test_each_format_comes_in_at_its_real_size_in_one_step(wire, workspace):
+    wire.run(f"""
+{add("Box")}
+bpy.context.object.data.transform(Matrix.Diagonal((0.3, 0.2, 0.1, 1)))
+bpy.ops.export_scene.gltf(filepath='a.glb')
+bpy.ops.export_scene.gltf(filepath='a.gltf', export_format='GLTF_SEPARATE')
+bpy.context.scene.render.fps = 60
+bpy.ops.export_scene.fbx(filepath='a.fbx')
+bpy.ops.wm.ply_export(filepath='a.ply')
+bpy.ops.wm.usd_export(filepath='a.usdc')
+bpy.ops.wm.save_as_mainfile(filepath='a.blend', copy=True)
+bpy.data.objects.remove(bpy.context.object)
+bpy.context.scene.unit_settings.scale_length, bpy.context.scene.render.fps = 0.001, 30
+""")
+    before = wire.value(STATE)
+    for kind in ("glb", "gltf", "fbx", "ply", "usdc", "blend"):
+        file = (workspace / f"a.{kind}").rename(workspace / f"我的 box.{kind.upper()}")
+        assert wire.ok("import_file", path=file.name)["size_m"] == [0.6, 0.4, 0.2]
+        assert wire.ok("look", size=128, angles=["top"])["size_m"] == [0.6, 0.4, 0.2]
+        assert wire.value("[bpy.context.scene.render.fps, len(bpy.data.libraries)]") == [30, 0]
+        wire.ok("undo")
+        assert wire.value(STATE) == before
+
+
+def test_stl_is_in_millimetres_and_a_missing_mtl_is_named(blender, dial, workspace):
+    wire = dial(blender)
+    for name, content in {"a.STL": TEXT_STL, "b.stl": BINARY_STL}.items():
+        assert wire.ok("import_file", path=put(workspace, name, content))["size_m"] == [0.03, 0.02, 0.01]
+    result = wire.ok("import_file", path=put(workspace, "c.obj", OBJ), unit="cm")
+    assert (result["size_m"], result["lost"][0][-11:]) == ([0.3, 0.2, 0.1], "'gone.mtl'.")
+    assert wire.value("[(o.name, *o.scale) for o in bpy.context.selected_objects]") == [["c", 1, 1, 1]]
+
+
+def test_a_damaged_file_is_named_and_changes_nothing(wire, workspace):
+    wire.run(
+        script("chair")
+        + "\nbpy.ops.export_scene.fbx(filepath='chair.fbx')\nbpy.ops.wm.ply_export(filepath='chair.ply')"
+    )
+    wire.run(
+        "bpy.ops.wm.save_as_mainfile(filepath='chair.blend', copy=True)\nbpy.ops.wm.usd_export(filepath='chair.usdc')"
+    )
+    whole = {file.suffix: file.read_bytes() for file in workspace.iterdir() if file.is_file()}
+    whole |= {".stl": BINARY_STL, ".STL": TEXT_STL.encode(), ".obj": b"<html>Not found</html>"}
+    before = wire.value(STATE)
+    for number, (suffix, content) in enumerate(whole.items()):
+        reply = wire.call("import_file", path=put(workspace, f"cut-{number}{suffix}", content[: len(content) * 2 // 3]))
+        assert f"cut-{number}{suffix} is damaged" in reply.get("message", ""), reply
+        (workspace / f"cut-{number}{suffix}").unlink()
+    assert "There is no file" in wire.call("import_file", path="none.glb")["message"]
+    assert "The formats are" in wire.call("import_file", path="a.docx")["message"]
+    assert wire.call("import_file", path="../elsewhere.glb")["code"] == "denied"
+    assert (len(whole), wire.value(STATE)) == (8, before)
