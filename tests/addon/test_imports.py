@@ -62,6 +62,28 @@ def test_stl_is_in_millimetres_and_a_missing_mtl_is_named(blender, dial, workspa
     assert wire.value("[(o.name, *o.scale) for o in bpy.context.selected_objects]") == [["c", 1, 1, 1]]
 
 
+PLY = "ply\nformat ascii 1.0\nelement vertex 4\n" + "".join(f"property float {axis}\n" for axis in "xyz")
+PLY += "element face 4\nproperty list uchar int vertex_indices\nend_header\n"
+PLY += "".join("{} {} {}\n".format(*each) for each in CORNERS) + "".join("3 {} {} {}\n".format(*each) for each in FACES)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("padded.stl", BINARY_STL + b"\n"),
+        ("shouted.stl", TEXT_STL.upper().replace("\n", "\r")),
+        ("notepad.obj", "\ufeff" + OBJ.replace("gone.mtl", "my paint.mtl").replace("\n", "\r\n")),
+        ("spaced.ply", "\ufeff" + PLY.replace("\n", " \r\n")),
+    ],
+    ids=["padded", "shouted", "notepad", "spaced"],
+)
+def test_an_untidy_file_reads_as_a_clean_one(wire, workspace, name, content):
+    put(workspace, "my paint.mtl", "newmtl Red\nKd 1 0 0\n")
+    result = wire.ok("import_file", path=put(workspace, name, content), unit="m")
+    assert (result["size_m"], result["lost"], wire.value("len(bpy.data.meshes[0].polygons)")) == ([30, 20, 10], [], 4)
+    assert wire.value("[each.diffuse_color[:3] for each in bpy.data.materials]") == [[1, 0, 0]] * name.endswith(".obj")
+
+
 def test_a_damaged_file_is_named_and_changes_nothing(wire, workspace):
     wire.run(
         script("chair")

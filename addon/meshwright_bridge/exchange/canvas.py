@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import bmesh
 import bpy
 import numpy as np
 
@@ -26,17 +27,16 @@ class Canvas:
         """Of the faces with this material, or of all. No two members may share a mesh."""
         self._meshes = [member.mesh for member in members]
         self._starts = np.cumsum([0, *(len(mesh.loops) for mesh in self._meshes)])
+        joined, self.mesh = bmesh.new(), bpy.data.meshes.new("Canvas")
         parts = [_part(member, start, material) for member, start in zip(members, self._starts, strict=False)]
-        self.item = bpy.context.view_layer.objects.active = parts[0]
-        for part in parts:
-            part.select_set(True)
-        if len(parts) > 1:
-            bpy.ops.object.join()
-        self.mesh = self.item.data
-        with self._editing():
-            bpy.ops.mesh.select_all(action="INVERT")
-            bpy.ops.mesh.delete(type="FACE")
-        self.mesh.materials.clear()
+        for part in parts:  # Blender's own Join takes time with the square of their number.
+            joined.from_mesh(part)
+        bmesh.ops.delete(joined, geom=[face for face in joined.faces if not face.select], context="FACES")
+        joined.to_mesh(self.mesh)
+        joined.free()
+        bpy.data.batch_remove(parts)
+        self.item = bpy.context.view_layer.objects.active = add_object("Canvas", self.mesh)
+        self.item.select_set(True)
         self.mesh.uv_layers[OLD_UVS].active_render = True
         self.mesh.uv_layers.active = self.mesh.uv_layers[NEW_UVS]
 
@@ -109,9 +109,8 @@ def put_render_uvs_first(mesh: Any) -> None:
 
 
 def _part(member: Member, first_corner: int, material: Any) -> Any:
-    """A copy of the member where it stands in the scene, with the wanted faces selected."""
-    part = add_object("Canvas", mesh := member.mesh.copy())
-    part.shape_key_clear()
+    """A copy of the member's mesh where it stands in the scene, with the wanted faces selected."""
+    mesh = member.mesh.copy()
     points = read(mesh.attributes["position"].data, "vector", np.float32, 3)
     random = zlib.crc32(member.name.encode()) / 2**32
     stored = {
@@ -139,4 +138,4 @@ def _part(member: Member, first_corner: int, material: Any) -> Any:
     wanted = np.array([material in (None, each) for each in mesh.materials] or [True])
     mesh.polygons.foreach_set("select", wanted[face_slots(mesh)])
     transform(mesh, member.world)
-    return part
+    return mesh

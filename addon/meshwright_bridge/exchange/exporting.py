@@ -23,8 +23,6 @@ from .report import Report, tell
 from .stage import Stage
 from .writers import WRITERS
 
-_STL_HEADER, _STL_TRIANGLE = 84, 50
-
 
 def work(order: Json, folder: Path) -> Json:
     (draft := folder / order["draft"]).parent.mkdir()
@@ -80,7 +78,7 @@ class _Export:
         stage.open()
         if preset.look != "none":
             looks.keep(cast, preset, report, self._between(0.2, 0.3 if preset.look == "picture" else 0.7))
-        stage.build()
+        stage.build(self._draft.stem)
         wanted.colours = facts.colours() if wanted.materials else {}
         if self._order.lods or self._order.collision:
             game.add_extras(cast, preset, report, lods=self._order.lods, collision=self._order.collision)
@@ -123,7 +121,7 @@ class _Export:
             bpy.context.scene.unit_settings.scale_length = preset.metres_per_unit
         found = self._measure_the_file()
         if preset.format == "stl":  # The importer drops one of two faces that lie on each other.
-            found.triangles = (draft.stat().st_size - _STL_HEADER) // _STL_TRIANGLE
+            found.triangles = (draft.stat().st_size - readers.STL_HEADER) // readers.STL_TRIANGLE
         if topologies:
             (whole,) = bpy.context.scene.objects
             printing.note_topology(examine(Surface(whole, whole.data)), topologies, self._report)

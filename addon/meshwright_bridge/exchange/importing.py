@@ -1,6 +1,5 @@
 """Reading a file where a damaged one can do no harm, and saving what it holds as one collection."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from ..api import Json
 from ..blender_context import evaluate, metres_per_unit
 from ..picture.bounds import GEOMETRY, bounds_of
 from ..safety import user_mode
-from . import blend, readers
+from . import blend, readers, untidy
 from .report import Report, tell
 from .stage import add_object
 
@@ -21,8 +20,7 @@ _USUAL_UNITS = {".stl": "mm", ".obj": "m", ".ply": "m"}
 
 def work(order: Json, folder: Path) -> Json:
     path, report, fps = Path(order["path"]), Report(), (order["fps"], order["fps_base"])
-    _refuse_if_cut_short(path)
-    readers.read_alone(path, fps)
+    readers.read_alone(untidy.tidied(path, folder), fps)
     user_mode.leave()
     scene, suffix = bpy.context.scene, path.suffix.lower()
     if not any(item.type != "MESH" or item.data.vertices for item in scene.objects):
@@ -39,7 +37,7 @@ def work(order: Json, folder: Path) -> Json:
     else:
         blend.pack(report)  # It may have been dragged out of an archive, or a folder that will not last.
     if suffix == ".obj":
-        tell(report.lost, "Its materials are plain, since these files are missing", _missing_material_files(path))
+        tell(report.lost, "Its materials are plain, since these files are missing", untidy.missing_material_files(path))
     shaped = [item for item in scene.objects if item.type in GEOMETRY and item.visible_get()]
     size = bounds_of(shaped, with_children=False).size_m if shaped else [0, 0, 0]
     _rescale(scene, metres_per_unit() / order["metres_per_unit"], path.stem, in_the_meshes=bool(unit))
@@ -48,21 +46,6 @@ def work(order: Json, folder: Path) -> Json:
         str(folder / order["parcel"]), {parcel, *(each for each in bpy.data.actions if each.users)}
     )
     return {"collection": parcel.name, "size_m": size, "notes": report.notes, "lost": report.lost}
-
-
-def _refuse_if_cut_short(path: Path) -> None:
-    """The STL importer takes the first half of a text file without complaint."""
-    if path.suffix.lower() == ".stl":
-        data = path.read_bytes()
-        if re.match(rb"\s*solid[^\0]*?facet", data[:1000], re.IGNORECASE) and b"endsolid" not in data[-1000:].lower():
-            raise readers.unreadable(path, "It ends too soon.")
-
-
-def _missing_material_files(path: Path) -> list[str]:
-    named = [
-        name.decode(errors="replace").strip('" \r') for name in re.findall(rb"(?m)^mtllib (.+)", path.read_bytes())
-    ]
-    return [] if path.with_suffix(".mtl").exists() else [name for name in named if not (path.parent / name).exists()]
 
 
 def _rescale(scene: Any, factor: float, name: str, *, in_the_meshes: bool) -> None:

@@ -6,6 +6,9 @@ import bpy
 
 from ..api.errors import BridgeError
 
+STL_HEADER, STL_TRIANGLE = 84, 50
+"""In bytes."""
+
 
 def read_alone(path: Path, fps: tuple[int, float]) -> None:
     """Into an empty scene, whose unit is the metre unless the format records none."""

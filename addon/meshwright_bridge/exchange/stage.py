@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Quaternion
 
 from ..api.presets import Preset
 from ..blender_context import evaluate, metres_per_unit
@@ -59,7 +59,7 @@ class Stage:
         scene.unit_settings.scale_length = self._preset.metres_per_unit
         bpy.context.window.scene = scene
 
-    def build(self) -> None:
+    def build(self, scene_name: str) -> None:
         """After this, the members have no source."""
         data = self._transformed_data()
         bones = {member: bone.name for member in self.members if (bone := _parent_bone(member))}
@@ -69,6 +69,7 @@ class Stage:
         old += [*bpy.data.meshes, *bpy.data.armatures]
         kept = {scene, *data.values()}
         bpy.data.batch_remove([each for each in old if each not in kept])
+        scene.name = scene_name
         for member in self.members:
             member.source, member.copy = None, add_object(member.name, data.get(member))
             member.copy.rotation_mode = "QUATERNION"
@@ -140,6 +141,8 @@ def _scale_to_apply(member: Member, *, shared: bool) -> Matrix:
     place, turn, scale = member.world.decompose()
     if min(map(abs, scale)) < 1e-9:
         return Matrix()
+    if member.world.is_negative:  # Blender mirrors all three axes, which adds a half turn.
+        turn = max((turn @ Quaternion(each) for each in np.eye(4)), key=lambda each: abs(each.w))
     rest = Matrix.LocRotScale(place, turn, None).inverted() @ member.world
     rest.translation = 0, 0, 0
     is_plain = member.world.to_3x3().normalized().is_orthogonal and not member.world.is_negative

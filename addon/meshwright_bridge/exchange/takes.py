@@ -113,7 +113,6 @@ def key(takes: list[Take]) -> None:
                 strip.action_frame_end = take.length - 1
         start += take.length + 1
     scene.frame_start, scene.frame_end = 0, takes[0].length - 1
-    scene.name = takes[0].name  # FBX names a single take after the scene.
     scene.frame_set(0)
 
 

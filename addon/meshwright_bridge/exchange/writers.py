@@ -31,6 +31,8 @@ def _fbx(path: Path, preset: Preset) -> None:
     several = len(bpy.data.actions) > 1
     if several:
         _play_tracks_together()
+    elif bpy.data.actions:
+        bpy.context.scene.name = bpy.data.actions[0].name  # A single take is named after the scene.
     bpy.ops.export_scene.fbx(
         filepath=str(path),
         apply_scale_options="FBX_SCALE_ALL",

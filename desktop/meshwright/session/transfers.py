@@ -27,6 +27,7 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     fix_request: str = ""
     """What to ask of the agent, if the model itself is at fault."""
+    is_read: bool = False
 
 
 class Transfers:
@@ -83,7 +84,8 @@ class Transfers:
             self._task.cancel()
 
     def dismiss(self) -> None:
-        self.outcome = None
+        """The file stays at hand."""
+        self.outcome = self.outcome and replace(self.outcome, is_read=True)
         self.changed.emit()
 
     def _start(self, doing: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragMoveEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
 from meshwright.core.text import tr
@@ -22,7 +22,7 @@ from meshwright.ui.scene.preview_pane import PreviewPane
 from meshwright.ui.scene.tree_pane import TreePane
 from meshwright.ui.setup.settings_dialog import SettingsDialog
 from meshwright.ui.setup.welcome import WelcomeDialog
-from meshwright.ui.widgets import action, ask, button, choose_new_file, column, panel, row, tool_button
+from meshwright.ui.widgets import action, ask, button, choose_new_file, column, panel, row, take_as_copy, tool_button
 
 COMPACT_WIDTH = 420
 _NARROW = 940
@@ -90,13 +90,14 @@ class MainWindow(QMainWindow):
         else:
             self.quit()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+    def dragEnterEvent(self, event: QDragMoveEvent) -> None:
         is_our_own = event.source() is not None  # An export that is being dragged out.
-        event.setAccepted(not is_our_own and any(url.isLocalFile() for url in event.mimeData().urls()))
+        take_as_copy(event, not is_our_own and any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    dragMoveEvent = dragEnterEvent
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)  # A move would have the file manager delete the file.
-        event.accept()
+        take_as_copy(event, True)
         files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         self.preview.exports.transfers.bring_in(files)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QDesktopServices, QDropEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFileDialog,
@@ -175,6 +175,12 @@ def _file_dialog(parent: QWidget, title: str, kinds: str, chosen: Callable[[list
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.filesSelected.connect(lambda files: chosen(list(map(Path, files))))
     return dialog
+
+
+def take_as_copy(event: QDropEvent, wanted: bool) -> None:
+    """If it were taken as a move, the program that it comes from might delete the file."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(wanted)
 
 
 def open_page(address: str) -> None:

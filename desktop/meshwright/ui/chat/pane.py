@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from meshwright.core.errors import Doubt
@@ -17,7 +17,7 @@ from meshwright.ui.chat.chat_list import ChatList
 from meshwright.ui.chat.composer import Composer
 from meshwright.ui.chat.transcript import Transcript
 from meshwright.ui.chat.turn_views import TurnActions
-from meshwright.ui.widgets import OneLine, action, column, confirm, panel, row, tool_button
+from meshwright.ui.widgets import OneLine, action, column, confirm, panel, row, take_as_copy, tool_button
 
 
 class ChatPane(QStackedWidget):
@@ -64,11 +64,13 @@ class ChatPane(QStackedWidget):
         else:
             super().keyPressEvent(event)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasImage())
+    def dragEnterEvent(self, event: QDragMoveEvent) -> None:
+        take_as_copy(event, event.mimeData().hasUrls() or event.mimeData().hasImage())
+
+    dragMoveEvent = dragEnterEvent
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setAccepted(self.composer.take(event.mimeData()))
+        take_as_copy(event, self.composer.take(event.mimeData()))
         self.show_chat()
 
     def _new_chat(self) -> None:

@@ -12,7 +12,7 @@ from meshwright.session.outline import Outline
 from meshwright.session.session import Session
 from meshwright.session.transfers import Transfers
 from meshwright.ui.scene.transfer_report import TransferReport
-from meshwright.ui.widgets import action, button, choose_files, choose_folder, column, named, panel, row, tooltip
+from meshwright.ui.widgets import action, button, choose_files, choose_folder, column, label, named, panel, row, tooltip
 from meshwright_bridge.api.file_operations import IMPORT_SUFFIXES, Scope
 from meshwright_bridge.api.presets import PresetName
 from meshwright_bridge.api.window_operations import COLLECTION
@@ -35,7 +35,8 @@ _OPTIONS = {
     "collision": tr_later("Add collision meshes (Godot, Unity, Unreal)"),
     "replace": tr_later("Replace a file of the same name"),
 }
-_SPACING, _MARGIN, _SCOPE_WIDTH, _MOST_COLLECTIONS = 4, 10, 84, 40
+_SPACING, _MARGIN, _SCOPE_WIDTH = 4, 10, 84
+_MAIN_PRESETS, _MOST_COLLECTIONS = 5, 200
 
 
 class ExportBar(QFrame):
@@ -67,7 +68,10 @@ class ExportBar(QFrame):
             _menu_button(self._scopes, tr("What to export")),
             _menu_button(self.menu, tr("More")),
         )
-        self._choices = panel(row(self.scope_button, *self.buttons.values(), self._more, None, spacing=_SPACING))
+        self._caption = label(tr("Export"), "muted", wrap=False)
+        self._choices = panel(
+            row(self._caption, self.scope_button, *self.buttons.values(), self._more, None, spacing=_SPACING)
+        )
         self._choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self.report.details, self._choices, self.report, margin=(_MARGIN, 6), spacing=2))
         for signal in (self.transfers.changed, session.settings_changed):
@@ -122,7 +126,8 @@ class ExportBar(QFrame):
         room = (
             self.width() - 2 * _MARGIN - self.scope_button.sizeHint().width() - self._more.sizeHint().width() - _SPACING
         )
-        for each in self.buttons.values():
+        presets = list(self.buttons.values())
+        for each in (*presets[:_MAIN_PRESETS], self._caption, *presets[_MAIN_PRESETS:]):
             room -= each.sizeHint().width() + _SPACING
             each.setVisible(room >= 0)
 

@@ -99,5 +99,5 @@ class TransferReport(QFrame):
             part.setText("\n".join(lines[:_MOST_LINES] + more))
             part.setVisible(bool(lines))
         self._fix.setVisible(bool(outcome.fix_request))
-        self.details.setVisible(bool(outcome.warnings or outcome.notes))
+        self.details.setVisible(bool(outcome.warnings or outcome.notes) and not outcome.is_read)
         self.setHidden(self._narrow and not headline)
