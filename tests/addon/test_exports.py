@@ -240,6 +240,104 @@ def test_a_posed_figure_keeps_its_pose_and_what_cannot_move_is_named(wire):
     assert ("Shape keys" in shape_keys, shape_keys[-6:], animation[-7:]) == (True, "'Arm'.", "'Prop'.")
 
 
+KEY = """
+def key(item, path, *values):
+    for frame, value in zip((1, 11), values):
+        setattr(item, path, value)
+        item.keyframe_insert(path, frame=frame)
+    return item.id_data.animation_data.action
+"""
+
+
+def test_stored_actions_of_a_plain_object_are_clips_and_pushed_down_parts_are_one(wire):
+    wire.run(f"""{KEY}
+{add("Door")}
+door = bpy.context.object
+for name in ('Open', 'Close', 'Draft'):
+    door.animation_data_create().action = None
+    action = key(door, 'location', (0, 0, 0), (len(name), 0, 0))
+    action.name, action.use_fake_user = name, name != 'Draft'
+door.animation_data.action = None
+""")
+    report = export(wire, "unity")
+    assert (report["actions"], report["notes"][0][-8:]) == (["Close", "Open"], "'Draft'.")
+    wire.run("""
+bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions])
+for name in ('Walk_Left', 'Walk_Right'):
+    bpy.ops.mesh.primitive_cube_add()
+    data = bpy.context.object.animation_data_create()
+    (action := key(bpy.context.object, 'location', (0, 0, 0), (len(name), 0, 0))).name = name
+    data.nla_tracks.new().strips.new(name, 1, action)
+    data.action = None
+""")
+    assert export(wire, "web")["actions"] == ["Walk"]
+
+
+def test_what_grows_from_nothing_and_a_mirrored_rig_arrive_whole(wire, workspace):
+    wire.run(f"""{KEY}
+{add("Chest")}
+chest = bpy.context.object
+key(chest, 'scale', (0, 0, 0), (1, 1, 1))
+{add("Lid")}
+bpy.context.object.parent, bpy.context.object.location.z = chest, 2
+bpy.context.scene.frame_set(1)
+""")
+    assert export(wire, "web", "a.glb")["size_m"] == [2, 2, 4]
+    assert [node.get("scale") for node in read_glb(workspace / "a.glb")["nodes"] if node["name"] == "Lid"] == [None]
+    wire.run("bpy.data.batch_remove(bpy.data.objects)\n" + script("rig").replace("(1.5, 0, 0)", "(1, 0, 0.9)"))
+    wire.run("rig.scale.x = -2\nprop.location.x = 0.5\nrig.data.bones['Upper'].use_local_location = False")
+    assert export(wire, "godot")["bones"] == 2
+
+
+PAINTED = f"""
+{add("Block")}
+block = bpy.context.object
+block.data.materials.append(paint := bpy.data.materials.new('Paint'))
+nodes, link = paint.node_tree.nodes, paint.node_tree.links.new
+shader = nodes['Principled BSDF']
+"""
+
+
+def test_added_shaders_and_copies_of_their_own_colour_keep_their_values(wire, workspace):
+    wire.run(f"""{PAINTED}
+shader.inputs['Roughness'].default_value = 0.1
+link(nodes.new('ShaderNodeObjectInfo').outputs['Color'], shader.inputs[0])
+both = nodes.new('ShaderNodeAddShader')
+link(shader.outputs[0], both.inputs[0]), link(nodes.new('ShaderNodeEmission').outputs[0], both.inputs[1])
+link(both.outputs[0], nodes['Material Output'].inputs[0])
+bpy.context.scene.collection.objects.link(twin := block.copy())
+block.color, twin.color, twin.location.x, twin['weight'] = (1, 0, 0, 1), (0, 0, 1, 1), 3, math.inf
+""")
+    export(wire, "web", "a.glb")
+    (material,) = read_glb(workspace / "a.glb")["materials"]
+    surface = material["pbrMetallicRoughness"]
+    assert (surface["roughnessFactor"], material["emissiveFactor"]) == (pytest.approx(0.1), [1, 1, 1])
+    colours = glb_image(workspace / "a.glb", surface["baseColorTexture"])
+    assert [(colours[..., part] > 240).mean() > 0.1 for part in range(3)] == [True, False, True]
+
+
+def test_a_tiled_image_stays_sharp_and_a_linked_material_is_baked(wire, workspace):
+    wire.run(f"""{PAINTED}
+image, tiling = nodes.new('ShaderNodeTexImage'), nodes.new('ShaderNodeMapping')
+image.image, tiling.inputs['Scale'].default_value = bpy.data.images.new('Tile', 4, 4), (8, 8, 8)
+link(nodes.new('ShaderNodeTexCoord').outputs['UV'], tiling.inputs[0]), link(tiling.outputs[0], image.inputs[0])
+link(image.outputs[0], shader.inputs[0])
+""")
+    assert export(wire, "obj", "a.obj")["notes"] == []
+    lines = (workspace / "a.obj").read_text().splitlines()
+    assert max(float(line.split()[2]) for line in lines if line.startswith("vt ")) == 8
+    wire.run("""
+tree = bpy.data.materials['Paint'].node_tree
+tree.links.new(tree.nodes.new('ShaderNodeTexChecker').outputs[0], tree.nodes['Principled BSDF'].inputs[0])
+bpy.data.libraries.write('library.blend', {block})
+bpy.data.batch_remove([block, block.data, paint])
+with bpy.data.libraries.load('library.blend', link=True) as (_, taken):
+    taken.objects = ['Block']
+bpy.context.scene.collection.objects.link(taken.objects[0])
+""")
+    assert export(wire, "web")["notes"] == ["Baked to textures: 'Paint'."]
+
+
 def test_levels_of_detail_and_colliders_are_named_for_each_engine(wire, workspace):
     wire.run(
         f"""

@@ -11,7 +11,7 @@ import bpy
 import numpy as np
 
 from ..evidence.solids import read
-from . import probes
+from . import probes, uvs
 from .facts import face_slots
 from .members import Member
 from .stage import add_object, transform
@@ -28,13 +28,13 @@ class Canvas:
         self._meshes = [member.mesh for member in members]
         self._starts = np.cumsum([0, *(len(mesh.loops) for mesh in self._meshes)])
         joined, self.mesh = bmesh.new(), bpy.data.meshes.new("Canvas")
-        parts = [_part(member, start, material) for member, start in zip(members, self._starts, strict=False)]
-        for part in parts:  # Blender's own Join takes time with the square of their number.
-            joined.from_mesh(part)
+        # Blender's own Join takes time with the square of their number, and so does removing a copy of each.
+        for member, start in zip(members, self._starts, strict=False):
+            _fill(self.mesh, member, start, material)
+            joined.from_mesh(self.mesh)
         bmesh.ops.delete(joined, geom=[face for face in joined.faces if not face.select], context="FACES")
         joined.to_mesh(self.mesh)
         joined.free()
-        bpy.data.batch_remove(parts)
         self.item = bpy.context.view_layer.objects.active = add_object("Canvas", self.mesh)
         self.item.select_set(True)
         self.mesh.uv_layers[OLD_UVS].active_render = True
@@ -45,10 +45,10 @@ class Canvas:
 
     def can_keep_uvs(self, *, may_overlap: bool) -> bool:
         """Whether a texture on them would be whole, and about as sharp everywhere."""
-        uvs = self._uvs()
-        a, b, c = uvs[read(self.mesh.loop_triangles, "loops", np.int32, 3).T]
+        points = self._uvs()
+        a, b, c = points[read(self.mesh.loop_triangles, "loops", np.int32, 3).T]
         flat = np.abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2
-        if not (uvs.min() >= -_UV_SLACK and uvs.max() <= 1 + _UV_SLACK):
+        if not (points.min() >= -_UV_SLACK and points.max() <= 1 + _UV_SLACK):
             return False
         if may_overlap:
             return bool(flat.any())
@@ -67,11 +67,8 @@ class Canvas:
         with self._editing():
             bpy.ops.mesh.select_all(action="SELECT")
             bpy.ops.uv.smart_project(angle_limit=math.radians(66), margin_method="ADD", island_margin=2 / pixels)
-        for mesh, corners, uvs in self.handed_back(self._uvs()):
-            layer = mesh.uv_layers[0] if mesh.uv_layers else mesh.uv_layers.new(name="UVMap", do_init=False)
-            whole = read(layer.uv, "vector", np.float32, 2)
-            whole[corners] = uvs
-            layer.uv.foreach_set("vector", whole.ravel())
+        for share in self.handed_back(self._uvs()):
+            uvs.write(*share)
 
     def handed_back(self, values: Any) -> Iterator[tuple[Any, Any, Any]]:
         """Each mesh, its corners that are on the canvas, and their share of these values."""
@@ -82,7 +79,7 @@ class Canvas:
             yield mesh, corners[share] - start, values[share]
 
     def _uvs(self) -> Any:
-        return read(self.mesh.uv_layers[NEW_UVS].uv, "vector", np.float32, 2)
+        return uvs.of(self.mesh.uv_layers[NEW_UVS])
 
     @contextmanager
     def _editing(self) -> Iterator[None]:
@@ -92,30 +89,22 @@ class Canvas:
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
-def put_render_uvs_first(mesh: Any) -> None:
-    """Engines lay textures on the first map."""
-    layers = mesh.uv_layers
-    if layers and (place := next((at for at, layer in enumerate(layers) if layer.active_render), 0)):
-        (first, first_uvs), (main, main_uvs) = (
-            (layer.name, read(layer.uv, "vector", np.float32, 2).ravel()) for layer in (layers[0], layers[place])
-        )
-        layers[0].name = OLD_UVS
-        layers[place].name = first
-        layers[0].name, layers[0].active_render = main, True
-        layers[0].uv.foreach_set("vector", main_uvs)
-        layers[place].uv.foreach_set("vector", first_uvs)
-    if layers:
-        layers.active_index = 0
-
-
-def _part(member: Member, first_corner: int, material: Any) -> Any:
-    """A copy of the member's mesh where it stands in the scene, with the wanted faces selected."""
-    mesh = member.mesh.copy()
+def _fill(mesh: Any, member: Member, first_corner: int, material: Any) -> None:
+    """With the member's mesh where it stands in the scene, and the wanted faces selected."""
+    copy, source = bmesh.new(), member.mesh
+    copy.from_mesh(source)
+    copy.to_mesh(mesh)
+    copy.free()
+    if colours := source.color_attributes:  # Each mesh has its own name for them.
+        main = colours.get(colours.default_color_name) or colours[0]
+        values = read(main.data, "color", np.float32, 4)
+        values = values[read(source.loops, "vertex_index", np.int32)] if main.domain == "POINT" else values
+        mesh.attributes.new(probes.COLOURS, "FLOAT_COLOR", "CORNER").data.foreach_set("color", values.ravel())
     points = read(mesh.attributes["position"].data, "vector", np.float32, 3)
     random = zlib.crc32(member.name.encode()) / 2**32
     stored = {
         probes.OBJECT: points,
-        probes.GENERATED: (points - mesh.texspace_location) / np.array(mesh.texspace_size) / 2 + 0.5,
+        probes.GENERATED: (points - source.texspace_location) / np.array(source.texspace_size) / 2 + 0.5,
         probes.OBJECT_INFO["Location"]: member.world.translation,
         probes.OBJECT_INFO["Color"]: member.source.color[:3],
         probes.OBJECT_INFO["Random"]: (random,) * 3,
@@ -125,17 +114,12 @@ def _part(member: Member, first_corner: int, material: Any) -> Any:
         mesh.attributes.new(name, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", values.flatten())
     numbers = np.arange(first_corner, first_corner + len(mesh.loops), dtype=np.int32)
     mesh.attributes.new(_CORNER, "INT", "CORNER").data.foreach_set("value", numbers)
-    uvs = (
-        read(mesh.uv_layers[0].uv, "vector", np.float32, 2).ravel()
-        if mesh.uv_layers
-        else np.zeros(numbers.size * 2, np.float32)
-    )
+    old = uvs.of(source.uv_layers[0]) if source.uv_layers else np.zeros((numbers.size, 2), np.float32)
     for name in (OLD_UVS, NEW_UVS):
-        mesh.attributes.new(name, "FLOAT2", "CORNER").data.foreach_set("vector", uvs)
+        mesh.attributes.new(name, "FLOAT2", "CORNER").data.foreach_set("vector", old.ravel())
     for name in (".hide_vert", ".hide_edge", ".hide_poly", ".select_vert", ".select_edge"):
         if name in mesh.attributes:
             mesh.attributes.remove(mesh.attributes[name])
-    wanted = np.array([material in (None, each) for each in mesh.materials] or [True])
-    mesh.polygons.foreach_set("select", wanted[face_slots(mesh)])
+    wanted = np.array([material in (None, each) for each in source.materials] or [True])
+    mesh.polygons.foreach_set("select", wanted[face_slots(source)])
     transform(mesh, member.world)
-    return mesh

@@ -16,8 +16,6 @@ MAX_FRAMES = 20_000
 
 _UNNAMED_TRACK = re.compile(r"NlaTrack|\[Action Stash\]")
 _BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
-_KEPT_PATHS = ("location", "rotation", "scale", "delta_", "pose.", "constraints", "key_blocks", "eval_time", '["')
-_MOVING_MODIFIERS = {"BUILD", "CLOTH", "EXPLODE", "FLUID", "MESH_CACHE", "MESH_SEQUENCE_CACHE", "SOFT_BODY", "WAVE"}
 
 
 @dataclass(frozen=True)
@@ -30,14 +28,16 @@ class Clip:
     """It is what Blender plays, just as the user left it."""
 
 
-def find(objects: set[Any]) -> list[Clip]:
+def find(objects: set[Any], report: Report) -> list[Clip]:
     """The live one is first."""
     owners = sorted({owner for item in movers(objects) for owner in _owners(item)}, key=lambda owner: owner.name)
     for data in filter(None, (owner.animation_data for owner in owners)):
         data.use_tweak_mode = False
     live = _live(owners)
     played = {action for action, _ in live.actions.values()} if live else set()
-    stored = [clip for clip in _stored(owners) if not played.issuperset(pair[0] for pair in clip.actions.values())]
+    stored = [
+        clip for clip in _stored(owners, report) if not played.issuperset(pair[0] for pair in clip.actions.values())
+    ]
     clips = [live, *stored] if live else stored
     if too_long := next((clip for clip in clips if len(clip.frames) > MAX_FRAMES), None):
         raise BridgeError(f"An animation may last {MAX_FRAMES:,} frames, and {too_long.name!r} is longer.")
@@ -61,18 +61,12 @@ def may_move(item: Any) -> bool:
     return bool(is_animated or item.constraints or item.rigid_body or any(bone.constraints for bone in bones))
 
 
-def note_unkept(objects: set[Any], report: Report) -> None:
-    def changes_otherwise(item: Any) -> bool:
-        paths = (curve.data_path for curve in _active_curves(item))
-        in_motion = any(each.type in _MOVING_MODIFIERS and each.show_viewport for each in item.modifiers)
-        instanced = item.instance_collection.all_objects if item.instance_collection else ()
-        return in_motion or any(not path.startswith(_KEPT_PATHS) for path in paths) or any(map(_is_keyed, instanced))
-
-    what = "Only bones, shape keys and whole objects move in the file. Other animation is held still in"
-    tell(report.lost, what, (item.name for item in objects if changes_otherwise(item)))
-    materials = {slot.material for item in objects for slot in item.material_slots if slot.material}
-    animated = (each.name for each in materials if each.node_tree and _is_keyed(each.node_tree))
-    tell(report.lost, "Animated materials are held still", animated)
+def go_where_all_have_a_size(clips: list[Clip], objects: set[Any]) -> None:
+    """What grows from nothing cannot be measured or baked on its first frame."""
+    frames = clips[0].frames if clips and clips[0].is_live else range(0)
+    for frame in frames[:: -max(len(frames) // 4, 1)]:
+        if not all(item.matrix_world.determinant() for item in objects):
+            bpy.context.scene.frame_set(frame)
 
 
 def activate(name: str) -> None:
@@ -94,18 +88,25 @@ def curves_of(action: Any, slot: Any) -> list[Any]:
 def _live(owners: list[Any]) -> Clip | None:
     scene = bpy.context.scene
     animated = [(owner, owner.animation_data) for owner in owners if owner.animation_data]
-    actions = {owner: (data.action, data.action_slot) for owner, data in animated if _is_keyed(owner)}
+    actions = {owner: (data.action, data.action_slot) for owner, data in animated if active_curves(owner)}
     spans = [action.frame_range[:] for action, _ in actions.values()]
-    for _, data in animated:
-        tracks = [track for track in data.nla_tracks if data.use_nla and not track.mute]
-        if any(len(track.strips) > 1 for track in tracks):  # A sequence, and not just a store of actions.
-            spans += [(strip.frame_start, strip.frame_end) for track in tracks for strip in track.strips]
-    curves = [curve for owner in actions for curve in _active_curves(owner)]
+    tracks = {
+        owner: [e for e in data.nla_tracks if data.use_nla and not e.mute and e.strips] for owner, data in animated
+    }
+    is_a_store = any(len(own) > 1 for own in tracks.values())  # Of actions that are not meant to play at once.
+    for owner, own in tracks.items():
+        strips = [strip for track in own for strip in track.strips]
+        if len(strips) > len(own) or not is_a_store:
+            spans += [(strip.frame_start, strip.frame_end) for strip in strips]
+        if len(strips) == 1 and not is_a_store and strips[0].action:
+            actions.setdefault(owner, (strips[0].action, strips[0].action_slot))
+    curves = [curve for owner in actions for curve in active_curves(owner)]
     never_ends = any(
         curve.extrapolation == "LINEAR" or any(each.type != "CYCLES" for each in curve.modifiers) for curve in curves
     )
     driven = any("frame" in curve.driver.expression for _, data in animated for curve in data.drivers)
-    if never_ends or driven or any(getattr(owner, "rigid_body", None) for owner in owners):
+    cached = any(each.type == "TRANSFORM_CACHE" for owner in owners for each in getattr(owner, "constraints", ()))
+    if never_ends or driven or cached or any(getattr(owner, "rigid_body", None) for owner in owners):
         spans.append((scene.frame_start, scene.frame_end))
     frames = _frames(spans) if spans else range(0)
     return Clip(_live_name(actions), frames, actions, is_live=True) if len(frames) > 1 else None
@@ -120,7 +121,7 @@ def _live_name(actions: dict[Any, tuple[Any, Any]]) -> str:
     return shared_words[0] if shared_words and shared_words[0] else "Animation"
 
 
-def _stored(owners: list[Any]) -> list[Clip]:
+def _stored(owners: list[Any], report: Report) -> list[Clip]:
     """Tracks of one name play together, as in glTF. An action that nothing keeps, or for another rig, is a stray."""
     groups: dict[str, dict[Any, tuple[Any, Any]]] = {}
     for owner in owners:
@@ -130,20 +131,28 @@ def _stored(owners: list[Any]) -> list[Clip]:
                 name = track.name if is_named else strip.action.name
                 groups.setdefault(name, {})[owner] = (strip.action, strip.action_slot)
     in_tracks = {action for group in groups.values() for action, _ in group.values()}
-    kept = [action for action in bpy.data.actions if action.use_fake_user and action not in in_tracks]
-    for rig in (owner for owner in owners if getattr(owner, "pose", None)):
-        for action in (each for each in kept if not each.asset_data):  # Those are a pose library.
-            if slot := next((slot for slot in action.slots if _fits(rig, curves_of(action, slot))), None):
-                groups.setdefault(action.name, {})[rig] = (action, slot)
+    unkept = []
+    for action in (each for each in bpy.data.actions if each not in in_tracks and not each.asset_data):
+        for owner in owners if action.use_fake_user or not action.users else ():
+            if slot := next((slot for slot in action.slots if _fits(owner, action, slot)), None):
+                if action.use_fake_user:
+                    groups.setdefault(action.name, {})[owner] = (action, slot)
+                else:
+                    unkept.append(action.name)
+    tell(report.notes, "These actions have no user, not even a fake one, and are left out", unkept)
     return [
         Clip(name, _frames([action.frame_range[:] for action, _ in group.values()]), group)
         for name, group in sorted(groups.items())
     ]
 
 
-def _fits(rig: Any, curves: list[Any]) -> bool:
+def _fits(owner: Any, action: Any, slot: Any) -> bool:
+    """It was made for this owner, or for a rig with the same bones."""
+    if slot.target_id_type == owner.id_type and slot.name_display == owner.name:
+        return bool(curves_of(action, slot))
+    curves = curves_of(action, slot) if getattr(owner, "pose", None) else []
     bones = {bpy.utils.unescape_identifier(found[1]) for curve in curves if (found := _BONE.match(curve.data_path))}
-    return sum(bone in rig.pose.bones for bone in bones) > len(bones) / 2
+    return sum(bone in owner.pose.bones for bone in bones) > len(bones) / 2
 
 
 def _frames(spans: list[tuple[float, float]]) -> range:
@@ -167,10 +176,6 @@ def _leaders(item: Any) -> Iterator[Any]:
     return (each for each in found if isinstance(each, bpy.types.Object))
 
 
-def _active_curves(owner: Any) -> list[Any]:
+def active_curves(owner: Any) -> list[Any]:
     data = owner.animation_data
     return curves_of(data.action, data.action_slot) if data else []
-
-
-def _is_keyed(owner: Any) -> bool:
-    return bool(_active_curves(owner))

@@ -32,7 +32,7 @@ class Facts:
     actions: set[str] = field(default_factory=set)
 
 
-def measure(objects: set[Any]) -> Facts:
+def measure(objects: set[Any], *, limited: bool = True) -> Facts:
     """All but the actions and the colours."""
     facts, low, high = Facts(), np.full(3, np.inf), np.full(3, -np.inf)
     meshes: dict[int, tuple[Any, int, list[int]]] = {}
@@ -48,7 +48,7 @@ def measure(objects: set[Any]) -> Facts:
         facts.triangles += triangles
         slots = item.material_slots
         facts.materials |= {each.name for at in used if slots and (each := slots[min(at, len(slots) - 1)].material)}
-        if count > MAX_SURFACES or facts.triangles > MAX_TRIANGLES:
+        if limited and (count > MAX_SURFACES or facts.triangles > MAX_TRIANGLES):
             raise BridgeError(
                 f"An export may hold {MAX_SURFACES:,} objects and instances, and {MAX_TRIANGLES:,} triangles. "
                 "Export a selection or a collection at a time."

@@ -1,5 +1,7 @@
 """Lighter levels of detail and collision meshes, named as the target engine expects."""
 
+import re
+from collections import defaultdict
 from typing import Any
 
 import bmesh
@@ -18,7 +20,8 @@ MAX_COLLIDER_TRIANGLES, MAX_HULLS = 2000, 32
 _MOST_HULL_POINTS = 64
 
 
-def add_extras(members: list[Member], preset: Preset, report: Report, *, lods: int, collision: bool) -> None:
+def add_extras(members: list[Member], preset: Preset, report: Report, *, lods: int, collision: bool) -> list[Any]:
+    """Returns the new meshes' objects."""
     if lods and not preset.lod_name:
         report.notes.append("No levels of detail were added: only the Unity and Unreal presets have them.")
     if collision and not preset.collision_name:
@@ -27,13 +30,21 @@ def add_extras(members: list[Member], preset: Preset, report: Report, *, lods: i
     lods, solid = lods if preset.lod_name else 0, [each for each in models if collision and not each.skeleton]
     levels = [_lighter({each.mesh: 0.5**level for each in models}) for level in range(1, lods + 1)]
     shapes = _colliders({each.mesh: each.copy for each in solid}, preset) if preset.collision_name else {}
+    children = defaultdict(list)
+    for member in members:
+        children[member.parent].append(member)
+    extras, own = [], [each for each in members if is_collider(each.name)]
     for member in models:
         if lods:
-            _add_levels(member, [level[member.mesh] for level in levels], preset)
+            extras += _add_levels(member, children[member], [level[member.mesh] for level in levels], preset)
         is_grouped = lods and preset.lod_group
         name = preset.lod_name.format(name=member.name, level=0) if is_grouped else member.name
-        for number, shape in enumerate(() if member.skeleton else shapes.get(member.mesh, ())):
+        its_own = [each.copy for each in own if _is_for(each.name, member.name)]
+        for collider in its_own if is_grouped else ():
+            collider.name = collider.name.replace(member.name, name, 1)
+        for number, shape in enumerate(() if member.skeleton or its_own else shapes.get(member.mesh, ())):
             collider = add_object(preset.collision_name.format(name=name, number=number), shape)
+            extras.append(collider)
             if is_grouped:  # Every child of the group would be taken for a level.
                 _stand_beside(collider, member.copy)
             else:
@@ -43,25 +54,31 @@ def add_extras(members: list[Member], preset: Preset, report: Report, *, lods: i
     if shapes:
         report.notes.append("Added collision meshes.")
         tell(report.notes, "These bend with their bones, so they have none", (e.name for e in models if e.skeleton))
+    return extras
 
 
-def _add_levels(member: Member, lighter: list[Any], preset: Preset) -> None:
+def _is_for(collider: str, model: str) -> bool:
+    return bool(re.fullmatch(rf"U.._{re.escape(model)}(_\d+)?|{re.escape(model)}[-_][A-Za-z]+", collider))
+
+
+def _add_levels(member: Member, children: list[Member], lighter: list[Any], preset: Preset) -> list[Any]:
     """The object becomes the parent of its levels, and keeps its place and its animation."""
     model, holder = member.copy, add_object("Levels")
     _stand_beside(holder, model)
-    for child in model.children:
-        child.parent = holder
+    for child in children:
+        child.copy.parent = holder
     model.parent_type, model.parent = "OBJECT", holder
     model.matrix_basis.identity()
     member.copy, model.name = holder, preset.lod_name.format(name=member.name, level=0)
     holder.name, model.data.name = member.name, model.name
     if preset.lod_group:
         holder["fbx_type"] = "LodGroup"
-    for level, mesh in enumerate(lighter, 1):
-        copy = model.copy()
+    copies = [model.copy() for _ in lighter]
+    for level, (copy, mesh) in enumerate(zip(copies, lighter, strict=True), 1):
         copy.data, copy.name = mesh, preset.lod_name.format(name=member.name, level=level)
         mesh.name = copy.name
         bpy.context.scene.collection.objects.link(copy)
+    return copies
 
 
 def _stand_beside(item: Any, other: Any) -> None:

@@ -20,9 +20,12 @@ _USUAL_UNITS = {".stl": "mm", ".obj": "m", ".ply": "m"}
 
 def work(order: Json, folder: Path) -> Json:
     path, report, fps = Path(order["path"]), Report(), (order["fps"], order["fps_base"])
-    readers.read_alone(untidy.tidied(path, folder), fps)
+    readers.read_alone(untidy.tidied(path, folder), fps, is_ours=False)
     user_mode.leave()
     scene, suffix = bpy.context.scene, path.suffix.lower()
+    for item in bpy.data.objects if not scene.objects else ():  # A library of assets has them in no scene.
+        scene.collection.objects.link(item)
+    evaluate()
     if not any(item.type != "MESH" or item.data.vertices for item in scene.objects):
         raise readers.unreadable(path, "It holds nothing that can be shown.")
     unit = _USUAL_UNITS.get(suffix) and (order["unit"] if order["unit"] != "auto" else _USUAL_UNITS[suffix])

@@ -11,27 +11,35 @@ import numpy as np
 from ..api.presets import Preset
 from ..evidence.solids import read
 from ..picture.colours import UNSET
-from . import baking, probes, shaders, textures
-from .canvas import Canvas, put_render_uvs_first
-from .facts import face_slots
+from . import baking, probes, shaders, textures, uvs
+from .canvas import Canvas
+from .facts import face_slots, plain_name
 from .members import Member
 from .report import Report, tell
 from .scope import is_collider
 from .shaders import ALPHA, COLOUR, EMISSION, GLASS, NORMAL
 
-MAX_UNWRAPPED_FACES = 200_000
+MAX_UNWRAPPED_FACES, MAX_UNWRAPPED_MESHES, MAX_PARTED = 200_000, 1000, 300
 
 _SMALLEST_TEXTURE, _LARGEST_TEXTURE = 128, 4096
 _EVEN = 1 / 255
 
 
 def keep(members: list[Member], preset: Preset, report: Report, advanced: Callable[[float], None]) -> None:
+    for material in {each for member in members if member.mesh for each in member.mesh.materials if each}:
+        shaders.tidy(material)
+    _part_what_differs(members, report)
     firsts = list({member.mesh: member for member in reversed(members) if member.mesh}.values())
     wearers, areas = _wearers(firsts)
+    fleeting = (each.name for each in wearers if shaders.cannot_be_baked(shaders.all_nodes(each)))
+    tell(report.lost, "These depend on the view, the light or an instancer, and may look different", fleeting)
+    _make_names_distinct(list(wearers))
     missing, baked = [], []
     for done, (material, wearing) in enumerate(wearers.items()):
         advanced(done / len(wearers))
-        shaders.tidy(material)
+        if preset.format != "glb":
+            uvs.apply_mapping(material, [each.mesh for each in wearing])
+        textures.drop_instancer_attributes(material)
         missing += textures.drop_missing(material)
         if preset.look == "vertices":
             _paint_corners(material, wearing)
@@ -78,6 +86,8 @@ class _Conversion:
         shader = self._shader or shaders.reset(self._material)
         textures.plug_in(self._material, shader, values, self._preset)
         self._unplug_the_rest(shader, report, unwrapped=unwrapped)
+        if self._preset.format == "usdz" and not (alpha := shader.inputs[ALPHA]).is_linked and alpha.default_value < 1:
+            textures.put_alpha_in_an_image(self._material, shader, self._preset)
         return any(each.ndim > 1 for each in values.values())
 
     def _unplug_the_rest(self, shader: Any, report: Report, *, unwrapped: bool) -> None:
@@ -96,13 +106,38 @@ class _Conversion:
                 shader.inputs[ALPHA].default_value = min(shader.inputs[ALPHA].default_value, 0.3)
 
 
+def _part_what_differs(members: list[Member], report: Report) -> None:
+    """Objects that share a mesh, but not its look, each need their own place on the texture."""
+    sharing = defaultdict(list)
+    for member in (each for each in members if each.mesh):
+        sharing[member.mesh].append(member)
+    alike = []
+    for mesh, users in sharing.items():
+        if users[1:] and any(shaders.differs_by_object(shaders.all_nodes(each)) for each in mesh.materials if each):
+            if len(users) > MAX_PARTED or len(users) * len(mesh.polygons) > MAX_UNWRAPPED_FACES:
+                alike.append(users[0].name)
+            else:
+                for member in users[1:]:
+                    member.mesh = mesh.copy()
+    tell(report.lost, "There are too many copies to bake each, so all look like", alike)
+
+
+def _make_names_distinct(materials: list[Any]) -> None:
+    """Some formats would make "Wood 1" and "Wood_1" one material."""
+    seen: set[str] = set()
+    for material in sorted(materials, key=lambda each: each.name):
+        while plain_name(material.name) in seen:
+            material.name = f"{material.name[:55]}-{len(seen)}"
+        seen.add(plain_name(material.name))
+
+
 def _wearers(members: list[Member]) -> tuple[dict[Any, list[Member]], dict[Any, float]]:
     """Those who wear each material, and the area that it covers."""
     wearers: dict[Any, list[Member]] = defaultdict(list)
     areas: dict[Any, float] = defaultdict(float)
     for member in members:
         mesh = member.mesh
-        put_render_uvs_first(mesh)
+        uvs.put_render_map_first(mesh)
         if not is_collider(member.name):
             _dress_the_bare(mesh)
         covered = np.bincount(face_slots(mesh), read(mesh.polygons, "area", np.float32) + 1e-30)
@@ -144,20 +179,24 @@ def _evened(values: Any) -> Any:
 
 def _paint_corners(material: Any, wearing: list[Member]) -> None:
     canvas = Canvas(wearing, material)
-    colours = baking.at_corners(canvas.item, material, COLOUR)
+    colours = sum(baking.at_corners(canvas.item, material, channel) for channel in (COLOUR, EMISSION))
     for mesh, corners, share in canvas.handed_back(colours):
         layers = mesh.color_attributes
         layers.active_color = layer = layers.get("Look") or layers.new("Look", "FLOAT_COLOR", "CORNER")
         whole = read(layer.data, "color", np.float32, 4)
-        whole[corners, :3] = share
+        whole[corners, :3] = share.clip(0, 1)
         layer.data.foreach_set("color", whole.ravel())
     canvas.close()
 
 
 def _unwrap_the_rest(members: list[Member], preset: Preset, report: Report) -> None:
     bare = [member for member in members if not member.mesh.uv_layers and not is_collider(member.name)]
-    if sum(len(member.mesh.polygons) for member in bare) > MAX_UNWRAPPED_FACES:
-        tell(report.notes, "These have no UVs, and are too dense to unwrap quickly", (each.name for each in bare))
+    if len(bare) > MAX_UNWRAPPED_MESHES or sum(len(each.mesh.polygons) for each in bare) > MAX_UNWRAPPED_FACES:
+        tell(
+            report.notes,
+            "These have no UVs, and are too many or too dense to unwrap quickly",
+            (each.name for each in bare),
+        )
     elif bare:
         canvas = Canvas(bare)
         canvas.unwrap(preset.texture_size)

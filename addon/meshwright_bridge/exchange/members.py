@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import bpy
@@ -73,13 +74,21 @@ def gather(objects: set[Any], report: Report, *, rigged: bool) -> list[Member]:
 def _fill(members: dict[Any, Member]) -> list[Member]:
     """Gives each member its mesh, and returns the instances."""
     meshes: dict[object, Any] = {}
+    editable = cache(lambda material: material if _is_ours(material) else material.copy())
     instances: dict[Any, list[Member]] = defaultdict(list)
     for instance, owner in surfaces(set(members)):
         item, member = instance.object, members[owner]
-        materials = tuple(slot.material and slot.material.original for slot in item.material_slots)
+        materials = tuple(slot.material and editable(slot.material.original) for slot in item.material_slots)
         is_plain = not instance.is_instance and not owner.modifiers and not owner.data.shape_keys
         key = (owner.data if is_plain else item.data.as_pointer(), materials)
-        if key not in meshes:
+        if (
+            is_plain
+            and _is_ours(owner.data)
+            and list(materials) == list(owner.data.materials)
+            and owner.data.users == 1
+        ):
+            meshes[key] = owner.data
+        elif key not in meshes:
             meshes[key] = _frozen(item, materials, with_weights=bool(member.skeleton) and not instance.is_instance)
         is_own = item.original == owner and owner.type != "MESH" and instance.matrix_world == member.world
         if not instance.is_instance or (is_own and not member.mesh):
@@ -88,6 +97,10 @@ def _fill(members: dict[Any, Member]) -> list[Member]:
             name = f"{item.original.name}.{len(instances[owner]) + 1:03}"
             instances[owner].append(Member(owner, name, instance.matrix_world.copy(), meshes[key], member, True))
     return [each for group in instances.values() for each in group]
+
+
+def _is_ours(data: Any) -> bool:
+    return not data.library and not data.override_library
 
 
 def _frozen(item: Any, materials: tuple[Any, ...], *, with_weights: bool) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import bpy
 import numpy as np
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
@@ -18,38 +19,44 @@ MAX_PARTS = 2000
 _PROBES, _NOTICEABLE = 3000, 0.01
 _FACING = 0.7  # The two sides of a sharp edge are not a wall.
 _GAP = 0.05
+_FLAWS: dict[str, Callable[[Topology], int]] = {
+    "It is not watertight. There are holes in": lambda each: each.open_edges,
+    "It is not watertight. More than two faces share an edge in": lambda each: each.crowded_edges,
+    "Faces look the wrong way in": lambda each: each.clashing_edges or each.inverted_parts,
+}
 
 
-def examine_model(surfaces: list[Surface], thinnest: float) -> tuple[Report, dict[str, Topology]]:
-    """What needs no more than the objects, and the topology of each for `note_topology`."""
-    report, topologies = Report(), {surface.name: examine(surface) for surface in surfaces}
-    longest = float(np.ptp(np.concatenate([each.points for each in surfaces]), axis=0).max())
-    if not SMALLEST <= longest <= LARGEST:
-        doubt = "too small to print" if longest < SMALLEST else "larger than nearly any printer"
-        report.faults.append(f"It is {float(f'{longest:.3g}'):,.10g} mm long, which is {doubt}.")
-    if sum(surface.part_count for surface in surfaces) > MAX_PARTS:
-        report.faults.append(f"It has over {MAX_PARTS:,} separate shells, too many to check for walls and loose parts.")
-        return report, topologies
-    parts = [part for surface in surfaces for part in surface.parts()]
-    closed = [part for part in parts if not topologies[part.owner].open_edges]
-    if longest >= SMALLEST and (thin := _thin_walls(closed, thinnest)):
-        tell(report.faults, f"Walls are thinner than {thinnest:g} mm, down to {min(thin.values()):.2g} mm, in", thin)
-    if len(pieces := _pieces(parts)) > 1:
-        what = f"It would print as {len(pieces)} loose pieces. Apart from the largest, they are in"
-        tell(report.faults, what, (part.owner for piece in pieces[1:] for part in piece))
-    return report, topologies
+class PrintCheck:
+    """Made with the stage open, where faults have names, and finished with the file open."""
+
+    def __init__(self, thinnest: float, report: Report) -> None:
+        surfaces = _surfaces()
+        self._faults, self._topologies = report.faults, {surface.name: examine(surface) for surface in surfaces}
+        longest = float(np.ptp(np.concatenate([each.points for each in surfaces]), axis=0).max())
+        if not SMALLEST <= longest <= LARGEST:
+            doubt = "too small to print" if longest < SMALLEST else "larger than nearly any printer"
+            self._faults.append(f"It is {float(f'{longest:.3g}'):,.10g} mm long, which is {doubt}.")
+        if sum(surface.part_count for surface in surfaces) > MAX_PARTS:
+            self._faults.append(f"It has over {MAX_PARTS:,} shells, too many to check for walls and loose parts.")
+            return
+        parts = [part for surface in surfaces for part in surface.parts()]
+        closed = [part for part in parts if not self._topologies[part.owner].open_edges]
+        if longest >= SMALLEST and (thin := _thin_walls(closed, thinnest)):
+            tell(self._faults, f"Walls are thinner than {thinnest:g} mm, down to {min(thin.values()):.2g} mm, in", thin)
+        if len(pieces := _pieces(parts)) > 1:
+            what = f"It would print as {len(pieces)} loose pieces. Apart from the largest, they are in"
+            tell(self._faults, what, (part.owner for piece in pieces[1:] for part in piece))
+
+    def examine_the_file(self) -> None:
+        """Objects may close each other's holes, and two sound ones that touch share edges. So both must agree."""
+        (whole,) = map(examine, _surfaces())
+        if not whole.watertight or whole.clashing_edges or whole.inverted_parts:
+            for what, has_it in _FLAWS.items():
+                tell(self._faults, what, (name for name, each in self._topologies.items() if has_it(each)))
 
 
-def note_topology(whole: Topology, topologies: dict[str, Topology], report: Report) -> None:
-    """Objects may close each other's holes, and two sound ones that touch share edges. So both views must agree."""
-    faults: dict[str, Callable[[Topology], int]] = {
-        "It is not watertight. There are holes in": lambda each: each.open_edges,
-        "It is not watertight. More than two faces share an edge in": lambda each: each.crowded_edges,
-        "Faces look the wrong way in": lambda each: each.clashing_edges or each.inverted_parts,
-    }
-    if not whole.watertight or whole.clashing_edges or whole.inverted_parts:
-        for what, has_it in faults.items():
-            tell(report.faults, what, (name for name, each in topologies.items() if has_it(each)))
+def _surfaces() -> list[Surface]:
+    return [Surface(item, item.data) for item in bpy.context.scene.objects if item.type == "MESH"]
 
 
 def _thin_walls(parts: list[Part], thinnest: float) -> dict[str, float]:

@@ -8,7 +8,7 @@ from . import shaders
 from .shaders import ALPHA, COLOUR, EMISSION, GLASS, NORMAL
 
 # The faces to bake are joined into one object, so what was each object's own is stored on its points.
-OBJECT, GENERATED = "meshwright_object", "meshwright_generated"
+OBJECT, GENERATED, COLOURS = "meshwright_object", "meshwright_generated", "meshwright_colours"
 OBJECT_INFO = {"Location": "meshwright_location", "Color": "meshwright_colour", "Random": "meshwright_random"}
 
 _STRENGTHS = {"BSDF_PRINCIPLED": "Emission Strength", "EMISSION": "Strength"}
@@ -72,6 +72,8 @@ def _use_stored_coordinates(tree: Any, node: Any) -> None:
         own = {"Generated": GENERATED} | ({} if node.object else {"Object": OBJECT})
     elif node.type == "OBJECT_INFO":
         own = OBJECT_INFO
+    elif node.type == "VERTEX_COLOR":
+        node.layer_name = node.layer_name or COLOURS
     elif shaders.uses_generated_coordinates(node):
         tree.links.new(stored(GENERATED), node.inputs["Vector"])
     for output, name in own.items():
@@ -80,6 +82,14 @@ def _use_stored_coordinates(tree: Any, node: Any) -> None:
 
 
 def _make_glow(tree: Any, channel: str) -> None:
+    for node in [each for each in tree.nodes if each.type == "ADD_SHADER" and channel != EMISSION]:
+        # Only light adds up. The other channels are those of the surfaces that it is added to.
+        added = [each.links[0].from_socket for each in node.inputs if each.is_linked]
+        if surfaces := [each for each in added if each.node.type != "EMISSION"] or added:
+            mix = tree.nodes.new("ShaderNodeMixShader")
+            tree.links.new(surfaces[0], mix.inputs[1])
+            tree.links.new(surfaces[0 if channel == COLOUR else -1], mix.inputs[2])
+            _move_links(tree, node.outputs[0], mix.outputs[0])
     for node in [each for each in tree.nodes if each.type == "MIX_SHADER" and channel != ALPHA]:
         # A see-through part has no colour of its own, and must not darken the other.
         for clear, other in (node.inputs[1:], node.inputs[1:][::-1]):

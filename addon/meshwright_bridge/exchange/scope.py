@@ -49,9 +49,13 @@ def shown(objects: set[Any], *, with_colliders: bool) -> set[Any]:
         if item.type in _UNSEEN:
             return True
         is_wire = item.type == "MESH" and item.display_type in ("WIRE", "BOUNDS")
-        return is_wire and (not with_colliders if is_collider(item.name) else item.hide_render or item in cutters)
+        if is_collider(item.name) and (is_wire or with_colliders):
+            return not with_colliders
+        return bool(is_wire + item.hide_render + (item in cutters) >= 2)
 
     layer = bpy.context.view_layer
+    for collider in (item for item in layer.objects if with_colliders and item in objects and is_collider(item.name)):
+        collider.hide_set(False)
     return {item for item in layer.objects if item in objects and item.visible_get() and not is_helper(item)}
 
 

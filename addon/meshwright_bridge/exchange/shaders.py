@@ -1,7 +1,7 @@
 """Reading a material: which of its inputs a format can carry as they are, and what the rest depend on."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -15,6 +15,19 @@ CHANNELS = (COLOUR, "Roughness", "Metallic", ALPHA, EMISSION, NORMAL, GLASS)
 
 _PLACE_NODES = {"AMBIENT_OCCLUSION", "ATTRIBUTE", "BEVEL", "NEW_GEOMETRY", "OBJECT_INFO", "VERTEX_COLOR", "WIREFRAME"}
 _CLIPPING = {"GREATER_THAN", "LESS_THAN", "ROUND", "SUBTRACT"}
+_FLEETING_NODES = {"CAMERA", "FRESNEL", "LAYER_WEIGHT", "LIGHT_PATH", "PARTICLE_INFO", "SHADERTORGB"}
+
+
+class Layout(NamedTuple):
+    """How an image lies on a UV map."""
+
+    map: str = ""
+    place: tuple[float, ...] = (0, 0, 0)
+    turn: tuple[float, ...] = (0, 0, 0)
+    scale: tuple[float, ...] = (1, 1, 1)
+
+
+PLAIN_LAYOUT = Layout()
 
 
 def tidy(material: Any) -> None:
@@ -32,7 +45,8 @@ def tidy(material: Any) -> None:
     for node in [each for each in tree.nodes if each.type == "REROUTE" or (each.mute and each != output)]:
         _dissolve(tree, node)
     if not (feeds := output.inputs[0].links):
-        reset(material)
+        is_fog = output.inputs["Volume"].is_linked
+        reset(material).inputs[ALPHA].default_value = 0.1 if is_fog else 1
     elif feeds[0].from_socket.type != "SHADER":  # Blender shows a bare colour as a glow.
         glow = tree.nodes.new("ShaderNodeEmission")
         tree.links.new(feeds[0].from_socket, glow.inputs[0])
@@ -59,7 +73,7 @@ def reset(material: Any) -> Any:
 def prune(material: Any) -> None:
     """The OBJ and USD exporters take the first shader that they find, connected or not."""
     nodes, output = material.node_tree.nodes, material.node_tree.get_output_node("ALL")
-    for node in set(nodes) - upstream([output.inputs[0]]) - {output}:
+    for node in set(nodes) - all_nodes(material) - {output}:
         nodes.remove(node)
 
 
@@ -70,7 +84,8 @@ def colour_of(material: Any) -> Colour | None:
     nodes = upstream([socket := shader.inputs[COLOUR]])
     if any(node.type == "TEX_IMAGE" and node.image and node.image.size[0] for node in nodes):
         return None
-    return UNSET if nodes else tuple(socket.default_value[:3])
+    factors = [each for node in nodes for each in node.inputs if each.type == "RGBA" and each.enabled] or [socket]
+    return next((tuple(each.default_value[:3]) for each in factors if not each.is_linked), (1, 1, 1))
 
 
 def principled(material: Any) -> Any:
@@ -96,7 +111,9 @@ def _is_understood(preset: Preset, socket: Any, channel: str) -> bool:
         case "TEX_IMAGE":
             is_colour = socket.links[0].from_socket.type == "RGBA"
             is_fit = (is_gltf or not is_colour) if channel == ALPHA else (is_gltf or is_colour)
-            return is_fit and channel != NORMAL and _is_plain_image(node, may_tile=preset.look == "textures")
+            is_one_file = node.image and node.image.source in ("FILE", "GENERATED")
+            lies_right = layout_of(node) if is_gltf else layout_of(node) == PLAIN_LAYOUT
+            return bool(is_fit and channel != NORMAL and is_one_file and lies_right)
         case "NORMAL_MAP":
             fits = channel == NORMAL and node.space == "TANGENT" and not node.inputs["Strength"].is_linked
             return fits and _is_understood(preset, node.inputs["Color"], COLOUR)
@@ -106,7 +123,8 @@ def _is_understood(preset: Preset, socket: Any, channel: str) -> bool:
             fits = channel in ("Roughness", "Metallic") and node.mode == "RGB"
         case "MATH":
             fits = len(linked) == 1 and (
-                node.operation == "MULTIPLY" or (channel == ALPHA and node.operation in _CLIPPING)
+                (node.operation == "MULTIPLY" and channel not in (COLOUR, EMISSION))
+                or (channel == ALPHA and node.operation in _CLIPPING)
             )
         case "MIX":
             whole = not node.inputs[0].is_linked and node.inputs[0].default_value == 1
@@ -122,15 +140,16 @@ def _is_understood(preset: Preset, socket: Any, channel: str) -> bool:
     )
 
 
-def _is_plain_image(node: Any, *, may_tile: bool) -> bool:
-    if not node.image or node.image.source not in ("FILE", "GENERATED") or node.projection != "FLAT":
-        return False
-    vector = node.inputs["Vector"]
-    if may_tile and (mapping := feeding(vector)) and mapping.type == "MAPPING" and mapping.vector_type == "POINT":
+def layout_of(image_node: Any) -> Layout | None:
+    """None unless it lies flat on a UV map."""
+    vector, tiling = image_node.inputs["Vector"], PLAIN_LAYOUT[1:]
+    if (mapping := feeding(vector)) and mapping.type == "MAPPING" and mapping.vector_type == "POINT":
         if any(each.is_linked for each in mapping.inputs[1:]) or not mapping.inputs[0].is_linked:
-            return False
-        vector = mapping.inputs[0]
-    return not vector.is_linked or vector.links[0].from_socket.name == "UV"
+            return None
+        vector, tiling = mapping.inputs[0], tuple(each.default_value[:] for each in mapping.inputs[1:])
+    if image_node.projection != "FLAT" or (vector.is_linked and vector.links[0].from_socket.name != "UV"):
+        return None
+    return Layout(getattr(feeding(vector), "uv_map", ""), *tiling)
 
 
 def feeding(socket: Any) -> Any:
@@ -168,6 +187,26 @@ def depends_on_place(nodes: set[Any]) -> bool:
         or uses_generated_coordinates(node)
         for node in nodes
     )
+
+
+def differs_by_object(nodes: set[Any]) -> bool:
+    """Even between objects that share a mesh."""
+    return any(
+        node.type == "OBJECT_INFO"
+        or (node.type == "NEW_GEOMETRY" and any(node.outputs[name].is_linked for name in ("Position", "Normal")))
+        or (node.type == "TEX_COORD" and node.object and node.outputs["Object"].is_linked)
+        for node in nodes
+    )
+
+
+def cannot_be_baked(nodes: set[Any]) -> bool:
+    return any(
+        node.type in _FLEETING_NODES or getattr(node, "attribute_type", "GEOMETRY") != "GEOMETRY" for node in nodes
+    )
+
+
+def all_nodes(material: Any) -> set[Any]:
+    return upstream(list(material.node_tree.get_output_node("ALL").inputs))
 
 
 def uses_generated_coordinates(node: Any) -> bool:

@@ -40,16 +40,21 @@ class Stage:
             return world(member)
         if bone := _parent_bone(member):
             tail = parent.source.matrix_world @ bone.matrix @ Matrix.Translation((0, bone.bone.length, 0))
-            under = self._to_target @ tail @ Matrix.Scale(1 / parent.to_data.median_scale, 4)
+            under = self._to_target @ tail @ _bone_scale(parent).inverted()
             return under.inverted_safe() @ world(member)
         return world(parent).inverted_safe() @ world(member)
 
     def pose(self, member: Member) -> dict[str, Matrix]:
-        """Each bone's place with its constraints applied."""
-        rig, pose = member.source, {}
-        for bone in rig.pose.bones:
-            pose[bone.name] = rig.convert_space(pose_bone=bone, matrix=bone.matrix, from_space="POSE", to_space="LOCAL")
-            pose[bone.name].translation *= member.to_data.median_scale
+        """Each bone's place with its constraints applied, as if it inherited all from its parent, as in any format."""
+        pose, scale = {}, _bone_scale(member)
+        for bone in member.source.pose.bones:
+            rest, posed = bone.bone.matrix_local, bone.matrix
+            if bone.parent:
+                rest, posed = (
+                    bone.parent.bone.matrix_local.inverted() @ rest,
+                    bone.parent.matrix.inverted_safe() @ posed,
+                )
+            pose[bone.name] = scale @ rest.inverted() @ posed @ scale.inverted()
         return pose
 
     def open(self) -> None:
@@ -64,18 +69,19 @@ class Stage:
         data = self._transformed_data()
         bones = {member: bone.name for member in self.members if (bone := _parent_bone(member))}
         extras = {member: _plain_properties(member.source) for member in self.members if not member.is_instance}
-        scene = bpy.context.scene
-        old = [*bpy.data.objects, *bpy.data.collections, *bpy.data.actions, *bpy.data.scenes]
-        old += [*bpy.data.meshes, *bpy.data.armatures]
-        kept = {scene, *data.values()}
-        bpy.data.batch_remove([each for each in old if each not in kept])
-        scene.name = scene_name
+        bpy.data.batch_remove(bpy.data.actions)
+        # Removing the rest would take time with the square of their number, and only their names are in the way.
+        for number, old in enumerate([*bpy.data.objects, *bpy.data.meshes, *bpy.data.armatures, *bpy.data.scenes]):
+            if old.is_editable and not old.override_library:
+                old.name = f"~{number:07}"
+        bpy.context.scene.name, unnamed = scene_name, set(data.values())
         for member in self.members:
             member.source, member.copy = None, add_object(member.name, data.get(member))
             member.copy.rotation_mode = "QUATERNION"
             for name, value in extras.get(member, {}).items():
                 member.copy[name] = value
-            if member in data and data[member].users == 1:
+            if data.get(member) in unnamed:
+                unnamed.remove(data[member])
                 data[member].name = member.name
         for member in self.members:
             item = member.copy
@@ -108,7 +114,8 @@ class Stage:
                 bones.transform(member.to_data)
                 bones.pose_position = "POSE"
                 for bone in bones.bones:
-                    bone.use_relative_parent = False
+                    bone.use_relative_parent, bone.inherit_scale = False, "FULL"
+                    bone.use_local_location = bone.use_inherit_rotation = True
         for mesh, matrix in work:
             transform(mesh, matrix)
         return data
@@ -139,20 +146,27 @@ def transform(mesh: Any, matrix: Matrix) -> None:
 def _scale_to_apply(member: Member, *, shared: bool) -> Matrix:
     """With any shear or mirroring. A shared mesh keeps a plain scale, so that it stays shared."""
     place, turn, scale = member.world.decompose()
-    if min(map(abs, scale)) < 1e-9:
+    above = member.skeleton or member.parent
+    if min(map(abs, scale)) < 1e-9 or (above and above.has_bones and not _is_even(above.world)):
         return Matrix()
     if member.world.is_negative:  # Blender mirrors all three axes, which adds a half turn.
         turn = max((turn @ Quaternion(each) for each in np.eye(4)), key=lambda each: abs(each.w))
     rest = Matrix.LocRotScale(place, turn, None).inverted() @ member.world
     rest.translation = 0, 0, 0
     is_plain = member.world.to_3x3().normalized().is_orthogonal and not member.world.is_negative
-    if (shared and is_plain) or (member.has_bones and not (is_plain and _is_even(rest))):
+    if (shared and is_plain) or (member.has_bones and not _is_even(rest)):
         return Matrix()
     return rest
 
 
+def _bone_scale(rig: Member) -> Matrix:
+    """What its transform does within each bone. A mirrored bone keeps its Y and Z axes."""
+    size = rig.to_data.median_scale
+    return Matrix.Diagonal((-size if rig.to_data.is_negative else size, size, size, 1))
+
+
 def _is_even(matrix: Matrix) -> bool:
-    scale = matrix.to_scale()
+    scale = [abs(each) for each in matrix.to_scale()]
     return bool(matrix.to_3x3().normalized().is_orthogonal and math.isclose(min(scale), max(scale), rel_tol=1e-4))
 
 
@@ -163,4 +177,8 @@ def _parent_bone(member: Member) -> Any:
 
 
 def _plain_properties(item: Any) -> dict[str, object]:
-    return {name: value for name, value in item.items() if isinstance(value, str | int | float)}
+    return {
+        name: value
+        for name, value in item.items()
+        if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
+    }

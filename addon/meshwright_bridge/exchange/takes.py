@@ -34,12 +34,17 @@ class Player:
         own = [member for member in stage.members if not member.is_instance]
         everything = movers({member.source for member in own})
         self._moving = [member for member in own if _may_move_under_its_parent(member)]
-        self._objects = {item: item.matrix_basis.copy() for item in everything if item.animation_data}
+        self._objects = {item: item.matrix_basis.copy() for item in everything}
         keyed = (item.data.shape_keys for item in everything if getattr(item.data, "shape_keys", None))
         self._keys = {keys: [block.value for block in keys.key_blocks] for keys in keyed}
         self._rigs = [item for item in everything if item.pose]
 
-    def cue(self, clip: Clip) -> None:
+    def go_to(self, clip: Clip, frame: int) -> None:
+        self._cue(clip)
+        for each in clip.frames[0 if bpy.context.scene.rigidbody_world else frame : frame + 1]:
+            bpy.context.scene.frame_set(each)
+
+    def _cue(self, clip: Clip) -> None:
         """The live clip can only be the first, since the others undo what the user left."""
         for rig in self._rigs:
             rig.data.pose_position = "POSE"
@@ -48,7 +53,7 @@ class Player:
         for owner in (*self._objects, *self._keys):
             if data := owner.animation_data:
                 data.action, data.use_nla, data.action_influence, data.action_blend_type = None, False, 1, "REPLACE"
-        for item, basis in self._objects.items():
+        for item, basis in (pair for pair in self._objects.items() if pair[0].animation_data):
             item.matrix_basis = basis
         for keys, values in self._keys.items():
             keys.key_blocks.foreach_set("value", values)
@@ -60,7 +65,7 @@ class Player:
             data.action_slot = slot
 
     def record(self, clip: Clip) -> Take:
-        self.cue(clip)
+        self._cue(clip)
         rows = defaultdict(list)
         for frame in clip.frames:
             bpy.context.scene.frame_set(frame)
@@ -113,7 +118,9 @@ def key(takes: list[Take]) -> None:
                 strip.action_frame_end = take.length - 1
         start += take.length + 1
     scene.frame_start, scene.frame_end = 0, takes[0].length - 1
-    scene.frame_set(0)
+    # Exporters work out each child's place from this frame, which fails under a parent with no size.
+    scales = [values for (_, path), values in takes[0].values.items() if path == "scale"]
+    scene.frame_set(int(np.all(scales, axis=(0, 2)).argmax()) if scales else 0)
 
 
 def _fill(action: Any, take: Take) -> dict[Any, Any]:
@@ -137,7 +144,7 @@ def _fill(action: Any, take: Take) -> dict[Any, Any]:
 def _may_move_under_its_parent(member: Member) -> bool:
     item = member.source
     has_its_parent = item.parent == (member.parent and member.parent.source) and item.parent_type in ("OBJECT", "BONE")
-    return may_move(item) or not has_its_parent or bool(item.parent and item.parent.type == "CURVE")
+    return member.has_bones or may_move(item) or not has_its_parent or bool(item.parent and item.parent.type == "CURVE")
 
 
 def _smooth(channel: Channel, rows: list[tuple[float, ...]]) -> Any:

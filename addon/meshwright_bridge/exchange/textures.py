@@ -31,6 +31,13 @@ def drop_missing(material: Any) -> list[str]:
     return missing
 
 
+def drop_instancer_attributes(material: Any) -> None:
+    """They would bake as black."""
+    for tree in shaders.trees(material.node_tree):
+        for node in [each for each in tree.nodes if getattr(each, "attribute_type", "GEOMETRY") != "GEOMETRY"]:
+            tree.nodes.remove(node)
+
+
 def plug_in(material: Any, shader: Any, values: dict[str, Any], preset: Preset) -> None:
     """Each value is one linear colour, or an image of them."""
     tree = material.node_tree
@@ -48,12 +55,19 @@ def plug_in(material: Any, shader: Any, values: dict[str, Any], preset: Preset) 
         if value.ndim > 1:
             tree.links.new(_image_output(material, channel, values, preset), socket)
         elif channel != NORMAL:
-            socket.default_value = (*value, 1) if socket.type == "RGBA" else float(value.mean())
+            socket.default_value = (*value, 1) if socket.type == "RGBA" else float(value.mean().clip(0, 1))
+
+
+def put_alpha_in_an_image(material: Any, shader: Any, preset: Preset) -> None:
+    """Blender 5.2 writes a plain alpha to USD as opaque."""
+    alpha = np.full((4, 4, 3), shader.inputs[ALPHA].default_value, np.float32)
+    output = _image_output(material, "Opacity", {"Opacity": alpha}, preset)
+    material.node_tree.links.new(output, shader.inputs[ALPHA])
 
 
 def write_all(materials: set[Any], folder: Path, prefix: str) -> None:
     """As PNG or JPEG. Engines find textures by name across a project, hence the prefix."""
-    nodes = {node for each in materials for node in shaders.upstream([each.node_tree.get_output_node("ALL").inputs[0]])}
+    nodes = {node for material in materials for node in shaders.all_nodes(material)}
     images = {node.image for node in nodes if node.type == "TEX_IMAGE" and node.image}
     for image in sorted(images, key=lambda image: image.name):
         folder.mkdir(parents=True, exist_ok=True)

@@ -9,10 +9,10 @@ from ..api.presets import Preset
 
 
 def _glb(path: Path, preset: Preset) -> None:
-    meshes = {item.data for item in bpy.context.scene.objects if item.type == "MESH"}
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB",
+        use_active_scene=True,
         export_yup=preset.up == "Y",
         export_extras=True,
         export_animations=bool(bpy.data.actions),
@@ -21,9 +21,7 @@ def _glb(path: Path, preset: Preset) -> None:
         export_optimize_animation_keep_anim_object=True,
         export_rest_position_armature=bool(bpy.data.actions),  # A figure that never moves keeps its pose.
         export_current_frame=True,
-        export_tangents=False,
         export_all_vertex_colors=False,  # Viewers multiply them in, whether or not the material does.
-        export_morph=any(mesh.shape_keys for mesh in meshes),
     )
 
 
@@ -57,7 +55,8 @@ def _play_tracks_together() -> None:
     owners = [item for item in bpy.context.scene.objects if item.animation_data]
     if not owners:  # Shape keys alone, whose strips it does not list.
         owners = [bpy.context.scene.objects[0]]
-        for track in next(keys for keys in bpy.data.shape_keys if keys.animation_data).animation_data.nla_tracks:
+        keyed = (item.data.shape_keys for item in bpy.context.scene.objects if getattr(item.data, "shape_keys", None))
+        for track in next(keys for keys in keyed if keys.animation_data).animation_data.nla_tracks:
             (strip,) = track.strips
             mark = (
                 owners[0].animation_data_create().nla_tracks.new().strips.new("", int(strip.frame_start), strip.action)
