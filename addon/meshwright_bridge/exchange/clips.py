@@ -75,7 +75,10 @@ def activate(name: str) -> None:
         if data := owner.animation_data:
             data.use_nla = False
             slot = data.action_slot and data.action_slot.identifier
-            if (action := bpy.data.actions.get(name)) and data.action != action:
+            if own := bpy.data.actions.get(f"{owner.name}|{name}"):
+                data.action = own
+                data.action_slot = own.slots[0]
+            elif (action := bpy.data.actions.get(name)) and data.action != action:
                 data.action = action
                 data.action_slot = action.slots.get(slot or "") or action.slots.get(f"OB{owner.name}")
 

@@ -20,7 +20,7 @@ _USUAL_UNITS = {".stl": "mm", ".obj": "m", ".ply": "m"}
 
 def work(order: Json, folder: Path) -> Json:
     path, report, fps = Path(order["path"]), Report(), (order["fps"], order["fps_base"])
-    readers.read_alone(untidy.tidied(path, folder), fps, is_ours=False)
+    readers.read_alone(untidy.tidied(path, folder), fps)
     user_mode.leave()
     scene, suffix = bpy.context.scene, path.suffix.lower()
     for item in bpy.data.objects if not scene.objects else ():  # A library of assets has them in no scene.

@@ -10,7 +10,7 @@ STL_HEADER, STL_TRIANGLE = 84, 50
 """In bytes."""
 
 
-def read_alone(path: Path, fps: tuple[int, float], *, is_ours: bool = True) -> None:
+def read_alone(path: Path, fps: tuple[int, float]) -> None:
     """Into an empty scene, whose unit is the metre unless the format records none."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
     render, file = bpy.context.scene.render, str(path)
@@ -19,7 +19,7 @@ def read_alone(path: Path, fps: tuple[int, float], *, is_ours: bool = True) -> N
         match path.suffix.lower():
             case ".glb" | ".gltf":
                 state = bpy.ops.import_scene.gltf(filepath=file, disable_bone_shape=True)
-            case ".fbx" if bpy.app.version < (5, 0) and not is_ours:  # There, the new one drops a rig's own motion.
+            case ".fbx" if bpy.app.version < (5, 0):  # There, the new one drops the motion of whole objects.
                 state = bpy.ops.import_scene.fbx(filepath=file, anim_offset=0)
             case ".fbx":
                 state = bpy.ops.wm.fbx_import(filepath=file, anim_offset=0)

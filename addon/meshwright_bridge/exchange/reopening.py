@@ -33,6 +33,7 @@ def measure(path: Path, preset: Preset, terms: Terms) -> Facts:
 def _through_blender(path: Path, preset: Preset, terms: Terms) -> Facts:
     readers.read_alone(path, terms.fps)
     scene, names = bpy.context.scene, set(bpy.data.actions.keys())
+    names |= {name.partition("|")[2] for name in names}  # The older FBX importer puts the owner first.
     if terms.moment:
         name, frame = terms.moment
         if preset.clips == "first":  # The format keeps no name for it.
