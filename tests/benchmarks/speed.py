@@ -18,12 +18,10 @@ import qasync
 from PySide6.QtWidgets import QApplication
 
 from meshwright.session.connection import Wanted
-from meshwright.session.exports import export
 from meshwright.store.settings import Settings, save_settings
 from meshwright.ui.app import running_window
 from meshwright.ui.collector import collecting_here
 from meshwright_bridge.api.checkpoints import checkpoints_folder, new_name
-from meshwright_bridge.api.file_operations import Export
 from meshwright_bridge.api.operations import DrawPreview, RestoreCheckpoint, Viewpoint
 from tests.support.blenders import WindowedBlender, script, start_display
 from tests.support.scripted_api import KEY, ScriptedApi, run_code, say
@@ -105,16 +103,13 @@ async def measure(app, blender, runs):
         ),
         "Checkpoint": session.timeline.checkpoint,
         "Window: hand edit until tree and preview show it": hand_edit,
-        "Window: GLB export": lambda: export(
-            session.connection.link, Export("web", str(session.settings.workspace_folder()))
-        ),
         "MCP: an edit, with undo step, change list and report": lambda: execute(MOVE, picture=False),
         "MCP: the same, with its picture": lambda: execute(MOVE),
         "MCP: a failed edit, rolled back": lambda: execute(f"{MOVE}\n1 / 0", fails=True),
         "Restore": lambda: connection.link.call(RestoreCheckpoint(str(saved), str(saved.with_name(new_name())))),
     }
     for name, work in works.items():
-        yield name, await median_ms(work, 1 if "export" in name else runs, blender)
+        yield name, await median_ms(work, runs, blender)
     yield (
         "MCP: Stop in an endless loop, until the next reply",
         statistics.median([await stop_a_loop() for _ in range(3)]),

@@ -1,0 +1,73 @@
+"""Times exports through MCP and the command line, beside Blender's own exporter, which is what a script would call.
+
+.venv/bin/python -m tests.benchmarks.exports
+"""
+
+import asyncio
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from meshwright.store.settings import Settings, save_settings
+from tests.benchmarks.speed import CUBES
+from tests.support.blenders import script
+from tests.support.sessions import connected
+
+SCENES = {
+    "10 objects": CUBES.format(count=10),
+    "A chair of procedural wood": script("chair"),
+    "A rig with two clips": script("rig"),
+    "1,000 objects": CUBES.format(count=1000),
+    "10,000 objects": CUBES.format(count=10_000),
+    "1 million triangles": "bpy.ops.mesh.primitive_uv_sphere_add(segments=1000, ring_count=500, radius=0.1)",
+}
+COLUMNS = ["`web`", "`unity`", "`print`", "`web`, command line", "Import the GLB", "Blender's glTF exporter alone"]
+
+
+async def seconds(work):
+    """The median of three runs, or the first if that is slow."""
+    times = []
+    while len(times) < 3 and sum(times) < 10:
+        started = time.perf_counter()
+        await work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+async def measure(code, folder):
+    async with connected() as session:
+
+        async def tool(name, **arguments):
+            result = await session.connection.server.call(name, arguments, repeatable=True)
+            assert not result.failed, result.text
+            return result.structured["result"]
+
+        def execute(code):
+            return tool("execute_blender_code", code=code, picture=False)
+
+        async def command():
+            line = [sys.executable, "-m", "meshwright", "export", "a.blend", "--preset", "web"]
+            await asyncio.to_thread(subprocess.run, line, cwd=folder, check=True, capture_output=True)
+
+        async def import_and_undo():
+            await tool("import_file", path="scene.glb")
+            await tool("undo")
+
+        await execute(code + "\nbpy.ops.wm.save_as_mainfile(filepath='a.blend', copy=True)")
+        works = [lambda preset=preset: tool("export", preset=preset) for preset in ("web", "unity", "print")]
+        works += [command, import_and_undo, lambda: execute("bpy.ops.export_scene.gltf(filepath='own.glb')")]
+        return [await seconds(work) for work in works]
+
+
+if __name__ == "__main__":
+    print(f"| Seconds | {' | '.join(COLUMNS)} |\n|---|{'--:|' * len(COLUMNS)}")
+    for name, code in SCENES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ.update(MESHWRIGHT_HOME=f"{folder}/home", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
+            save_settings(Settings(workspace=folder))
+            print(
+                f"| {name} | {' | '.join(f'{each:.2f}' for each in asyncio.run(measure(code, folder)))} |", flush=True
+            )
