@@ -1,4 +1,7 @@
-.PHONY: run test check translations
+# Each worker has its own virtual screen and Blenders. With 0, pytest runs the tests itself.
+WORKERS ?= 2
+
+.PHONY: run test check installer translations
 
 run:
 	packaging/set-up
@@ -6,7 +9,7 @@ run:
 
 test:
 	packaging/set-up --dev
-	.venv/bin/pytest $(ARGS)
+	.venv/bin/pytest --numprocesses=$(WORKERS) $(ARGS)
 
 check:
 	packaging/set-up --dev
@@ -14,6 +17,10 @@ check:
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+installer:
+	packaging/set-up --installer
+	.venv/bin/python packaging/build_installer.py
 
 # Collects new texts for translating, then compiles the translations.
 translations:

@@ -7,11 +7,14 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from meshwright.store.settings import Settings, save_settings
-from tests.support.blenders import WheelEngine, WindowedBlender, Wire, start_display
+from meshwright_bridge.api.files import write_atomically
+from tests.support.blenders import WheelEngine, WindowedBlender, Wire, start_display, wait_for
 from tests.support.scripted_api import KEY, ScriptedApi
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"  # Never the developer's own.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each of hundreds of children would compile the project again.
+# Both workers share it, which is safe for one version of Mesa. The wheel's Mesa takes a folder inside it.
 os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(Path.home() / ".cache" / "meshwright-tests"))
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
@@ -20,6 +23,7 @@ settings.load_profile("seeded")
 
 _RESET = "bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)"
 _shared = set()
+_graphics_that_work = set()
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +33,11 @@ def home(tmp_path, monkeypatch, workspace):
     monkeypatch.setenv("MESHWRIGHT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path / "blender-user"))
     save_settings(Settings(workspace=str(workspace)))
+    cache = tmp_path / "home" / "cache"
+    for name in _graphics_that_work:  # As for a user, only the first engine starts a second Blender to find out.
+        write_atomically(cache / name, b"", durable=False)
     yield tmp_path / "home"
+    _graphics_that_work.update(file.name for file in cache.glob("graphics-*"))
     strays = [child for child in psutil.Process().children() if child.pid not in _shared]
     alive = psutil.wait_procs(strays, timeout=5)[1]
     for child in alive:
@@ -73,7 +81,7 @@ def shared_blenders(tmp_path_factory, request):
             if kind in running:
                 running[kind].kill()
             if kind == "window":
-                running[kind] = WindowedBlender(folder, request.getfixturevalue("display"), **user)
+                running[kind] = WindowedBlender(folder, request.getfixturevalue("display"), plain=True, **user)
             else:
                 running[kind] = WheelEngine(folder, **user)
             _shared.add(running[kind].process.pid)
@@ -87,9 +95,11 @@ def shared_blenders(tmp_path_factory, request):
 def _lend(blender, home):
     """Empty, and announced in this test's own home."""
     if isinstance(blender, WindowedBlender):
+        earlier = blender.instance.document
         blender.by_hand(
             f"edit = bpy.context.preferences.edit\nedit.use_global_undo, edit.undo_steps = True, 32\n{_RESET}"
         )
+        wait_for(lambda: blender.instance.document != earlier)
     wire, empty = Wire(blender.instance), blender.home / "empty"
     if isinstance(blender, WindowedBlender):
         wire.ok("ping")
@@ -146,7 +156,7 @@ def open_blender(home, display):
     opened = []
 
     def start(file=None, **options):
-        opened.append(WindowedBlender(home, display, file, **options))
+        opened.append(WindowedBlender(home, display, file, plain=True, **options))
         return opened[-1]
 
     yield start

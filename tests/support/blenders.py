@@ -134,11 +134,14 @@ class WheelEngine(Blender):
 
 
 class WindowedBlender(Blender):
-    def __init__(self, home, display, file=None, *, prefix=(), installed=False, **environment):
+    def __init__(self, home, display, file=None, *, prefix=(), installed=False, plain=False, **environment):
+        """`plain` is a small window with no anti-aliasing, which software OpenGL redraws in a third of the time."""
         self.door, self.display = home / f"door-{time.monotonic_ns()}", display
         self.door.mkdir(parents=True)
-        command = [*prefix, need_blender(), "--offline-mode", "--window-geometry", "0", "0", "900", "640"]
+        command = [*prefix, need_blender(), "--offline-mode", "--window-geometry", "0", "0"]
+        command += ["640", "480"] if plain else ["900", "640"]
         command += [*([] if installed else ["--factory-startup"]), *([str(file)] if file else [])]
+        command += ["--python-expr", "import bpy; bpy.context.preferences.system.viewport_aa = 'OFF'"] if plain else []
         command += ["--python", str(Path(__file__).with_name("side_door.py"))]
         command += [] if installed else ["--python", str(BOOT_SCRIPT), "--", "window"]
         super().__init__(command, home, DISPLAY=display, MESHWRIGHT_TEST_DOOR=str(self.door), **environment)
