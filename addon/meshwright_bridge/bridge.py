@@ -13,6 +13,7 @@ from .api import Json
 from .api.checkpoints import engine_folder, keep_newest, new_name
 from .api.errors import BridgeError
 from .api.instances import Instance, Kind
+from .api.processes import ADDON_VERSION
 from .dispatch import Dispatcher
 from .link.call import Call, print_failure
 from .link.listener import Listener
@@ -52,6 +53,7 @@ class Bridge:
             file=bpy.data.filepath,
             document=self._watcher.document,
             started=time.time(),
+            addon_version=ADDON_VERSION,
         )
         self._listener.start()
         self.instance.announce()

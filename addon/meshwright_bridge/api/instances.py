@@ -25,6 +25,7 @@ class Instance:
     """Changes when another scene is loaded, and stays through Save As and a restore."""
     started: float
     protocol: int = PROTOCOL
+    addon_version: str = ""
 
     @property
     def file_name(self) -> str:
