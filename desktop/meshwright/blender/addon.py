@@ -3,15 +3,15 @@
 import asyncio
 import re
 import tempfile
-import zipfile
 from enum import Enum, auto
 from pathlib import Path
 
+from meshwright.blender.addon_files import fingerprint, reachable_boot_script, write_addon_zip
 from meshwright.blender.installed import output_of
 from meshwright.core.errors import UserError
 from meshwright.core.text import tr
 from meshwright_bridge.api.files import home
-from meshwright_bridge.api.processes import ADDON_REPORT, BOOT_SCRIPT, PACKAGE
+from meshwright_bridge.api.processes import ADDON_REPORT
 
 
 class AddonState(Enum):
@@ -21,10 +21,11 @@ class AddonState(Enum):
 
 
 async def addon_state(executable: str) -> AddonState:
-    _, output = await output_of(executable, "--background", "--python", str(BOOT_SCRIPT), "--", "report")
+    boot_script = await asyncio.to_thread(reachable_boot_script)
+    _, output = await output_of(executable, "--background", "--python", str(boot_script), "--", "report")
     if not (report := re.search(rf"^{ADDON_REPORT}([^\r\n]+)", output, re.MULTILINE)):
         return AddonState.MISSING
-    same = await asyncio.to_thread(lambda: _contents(Path(report[1])) == _contents(PACKAGE))
+    same = await asyncio.to_thread(lambda: fingerprint(Path(report[1])) == fingerprint())
     return AddonState.CURRENT if same else AddonState.OUTDATED
 
 
@@ -37,14 +38,3 @@ async def install_addon(executable: str) -> None:
         code, output = await output_of(executable, *command)
     if code or not re.search(r"STATUS (Rei|I)nstalled", output):
         raise UserError(tr("Blender could not install the add-on: {cause}").format(cause=output.strip()[-600:]))
-
-
-def write_addon_zip(archive: Path) -> None:
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as package:
-        for name, content in _contents(PACKAGE).items():
-            package.writestr(name, content)
-
-
-def _contents(folder: Path) -> dict[str, bytes]:
-    files = sorted([*folder.rglob("*.py"), *folder.glob("blender_manifest.toml")])
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}

@@ -13,6 +13,7 @@ from meshwright.core.text import tr
 from meshwright_bridge.api import PROTOCOL
 from meshwright_bridge.api.errors import BridgeError, Code
 from meshwright_bridge.api.instances import Instance, instances_folder
+from meshwright_bridge.api.processes import ADDON_VERSION
 
 _PROBE_S = 0.5
 _ENGINE_RESTART_S = 60
@@ -22,6 +23,20 @@ class NoBlender(UserError):
     def __init__(self, message: str, choices: list[Instance]) -> None:
         super().__init__(message)
         self.choices = choices
+
+
+class OtherAddon(UserError):
+    """Blender runs an add-on that this app cannot talk to."""
+
+
+def addon_mismatch(instance: Instance) -> str:
+    """Empty if that Blender runs this app's own version."""
+    if (instance.protocol, instance.addon_version) == (PROTOCOL, ADDON_VERSION):
+        return ""
+    if instance.addon_version in ("", ADDON_VERSION):
+        return tr("This Blender has another version of the add-on. Install it again, and restart it.")
+    text = tr("This Blender runs add-on {theirs}, and Meshwright is {ours}. Update the add-on, and restart Blender.")
+    return text.format(theirs=instance.addon_version, ours=ADDON_VERSION)
 
 
 async def running() -> list[Instance]:
@@ -78,9 +93,7 @@ class Target:
             if self._link is None or self._link.closed:
                 instance = await self._find()
                 if instance.protocol != PROTOCOL:
-                    raise UserError(
-                        tr("This Blender has another version of the add-on. Install it again, and restart it.")
-                    )
+                    raise OtherAddon(addon_mismatch(instance))
                 try:
                     self._link = await Link.open(instance)
                 except OSError:

@@ -9,8 +9,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from meshwright.blender.addon_files import reachable_boot_script
 from meshwright.blender.discovery import probe
-from meshwright.blender.installed import find_blender
+from meshwright.blender.installed import find_blender, require_blender
 from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
 from meshwright.core.events import end_task
@@ -20,7 +21,7 @@ from meshwright_bridge.api.errors import Code
 from meshwright_bridge.api.instances import Instance, instances_folder
 from meshwright_bridge.api.operations import Ping
 from meshwright_bridge.api.permissions import Terms
-from meshwright_bridge.api.processes import NO_CONSOLE, blender_command, child_environment, wheel_command
+from meshwright_bridge.api.processes import BUNDLE, NO_CONSOLE, blender_command, child_environment, wheel_command
 
 _MAX_SHORT_LIVES = 5
 
@@ -90,8 +91,9 @@ class Engine:
         # The wheel first: whoever installed it wants it used, and it is found with no process to start.
         if not self._blender and importlib.util.find_spec("bpy"):
             return wheel_command(sys.executable)
-        if executable := await find_blender(self._blender):
-            return blender_command(executable)
+        # Whoever has the app from an installer cannot add the wheel, and is not told of it.
+        if executable := await (require_blender if BUNDLE else find_blender)(self._blender):
+            return blender_command(executable, await asyncio.to_thread(reachable_boot_script))
         raise UserError(
             tr(
                 "The engine needs Blender 4.5 or later, and none was found. "

@@ -13,7 +13,7 @@ from meshwright.blender.places import candidates
 from meshwright.core.errors import UserError
 from meshwright.core.logs import ChildLog
 from meshwright.core.text import tr
-from meshwright_bridge.api.processes import BOOT_SCRIPT, NO_CONSOLE, child_environment
+from meshwright_bridge.api.processes import NO_CONSOLE, child_environment
 
 OLDEST = (4, 5)
 DOWNLOAD_PAGE = "https://www.blender.org/download/"
@@ -65,11 +65,11 @@ async def require_blender(chosen: str = "") -> str:
 class LaunchedBlender:
     """A windowed Blender with the bridge running, installed or not. It is the user's, and outlives the app."""
 
-    def __init__(self, executable: str, file: Path | None) -> None:
+    def __init__(self, executable: str, boot_script: Path, file: Path | None) -> None:
         self._log, self._last_alive = ChildLog("blender"), time.monotonic()
         with self._log.file:
             self._process = subprocess.Popen(
-                [executable, *([str(file)] if file else []), "--python", str(BOOT_SCRIPT), "--", "window"],
+                [executable, *([str(file)] if file else []), "--python", str(boot_script), "--", "window"],
                 stdin=subprocess.DEVNULL,
                 stdout=self._log.file,
                 stderr=self._log.file,

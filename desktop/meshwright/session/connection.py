@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import sys
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -12,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from meshwright.blender import discovery, installed
-from meshwright.blender.discovery import NoBlender, Target
+from meshwright.blender.addon_files import reachable_boot_script
+from meshwright.blender.discovery import NoBlender, OtherAddon, Target
 from meshwright.blender.engine import Engine
 from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
 from meshwright.core.events import Signal, Tasks, end_task
+from meshwright.core.paths import own_command
 from meshwright.core.text import tr, tr_later
 from meshwright.hub.connection import ServerConnection
 from meshwright.store.settings import Settings
@@ -60,6 +61,8 @@ class Connection:
         """True if Blender crashed, and False if it was closed."""
         self.edited_by_hand: Signal[[]] = Signal()
         """In Blender, or through the window's tree and sliders."""
+        self.addon_differs: Signal[[str]] = Signal()
+        """Names the versions, when Blender's add-on is not this app's own."""
         self.in_window = False
         """A window approves calls, and goes on looking for a Blender when it has none."""
         self._settings, self.tasks, self._server_options = settings, tasks, server_options
@@ -204,7 +207,8 @@ class Connection:
             raise UserError(tr("There is no file {file}.").format(file=file))
         self._set(Status.STARTING)
         executable, since = await installed.require_blender(self._settings().blender), time.time()
-        blender = installed.LaunchedBlender(executable, file and file.absolute())
+        boot_script = await asyncio.to_thread(reachable_boot_script)
+        blender = installed.LaunchedBlender(executable, boot_script, file and file.absolute())
         while not (
             new := [each for each in await discovery.running() if each.started > since and each.kind == "window"]
         ):
@@ -218,6 +222,8 @@ class Connection:
                 try:
                     await self._attach(await target.link())
                 except UserError as absence:
+                    if isinstance(absence, OtherAddon) and str(absence) != self.trouble:
+                        self.addon_differs.emit(str(absence))
                     if isinstance(absence, NoBlender):
                         self._set(Status.SEARCHING, absence.choices)
                     else:
@@ -248,6 +254,8 @@ class Connection:
         starting = asyncio.get_running_loop().call_later(delay, self._server_for, link.instance.id)
         self._attached.set()
         self._set(Status.CONNECTED)
+        if mismatch := discovery.addon_mismatch(link.instance):
+            self.addon_differs.emit(mismatch)
         try:
             with suppress(BlenderError):
                 await self._take_pulse(link, gone)
@@ -285,7 +293,7 @@ class Connection:
 
 
 def server_connection(options: list[str]) -> ServerConnection:
-    return ServerConnection([sys.executable, "-P", "-m", "meshwright", "mcp", *options], child_environment())
+    return ServerConnection([*own_command(), "mcp", *options], child_environment())
 
 
 async def _report_failure(keeper: asyncio.Task[None]) -> None:

@@ -17,7 +17,6 @@ from meshwright.session.connection import server_connection
 from meshwright.session.models import try_key
 from meshwright.store.keys import Keys
 from meshwright.store.settings import Settings, load_settings
-from meshwright_bridge.api import PROTOCOL
 from meshwright_bridge.api.files import home
 
 _LITTLE_ROOM = 500 * 2**20
@@ -84,7 +83,7 @@ async def _addon(settings: Settings, _keys: Keys) -> Finding:
 
 async def _open_blenders(_settings: Settings, _keys: Keys) -> Finding:
     running = await discovery.open_blenders()
-    if stale := [each.file_name for each in running if each.protocol != PROTOCOL]:
+    if stale := [each.file_name for each in running if discovery.addon_mismatch(each)]:
         text = tr("{files} runs another version of the add-on. Install it again, and restart that Blender.")
         return Finding(Level.PROBLEM, text.format(files=", ".join(stale)), Fix.INSTALL_ADDON)
     if not running:

@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 from meshwright.core.events import in_daemon_thread, on_quit_signals
 from meshwright.core.logs import start_logging
+from meshwright.core.text import tr
+from meshwright.session.addon_updates import AddonUpdates
 from meshwright.session.connection import Wanted
 from meshwright.session.models import load_sdk
 from meshwright.session.session import Session
@@ -36,6 +38,7 @@ def open_window(engine: bool, instance: str | None, file: Path | None) -> int:
     )
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Meshwright")
+    app.setDesktopFileName("meshwright")  # How a Linux desktop pairs the window with its menu entry.
     app.setWindowIcon(icon("app"))
     app.setQuitOnLastWindowClosed(False)
     with collecting_here(), asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
@@ -62,6 +65,7 @@ async def running_window(wanted: Wanted) -> AsyncIterator[MainWindow]:
     window = MainWindow(session, WindowState.load())
     window.show()
     app.styleHints().colorSchemeChanged.connect(follow_theme)
+    _look_after_the_addon(window)
     session.tasks.spawn(session.connection.open(wanted))
     session.tasks.spawn(in_daemon_thread(warm_up))
     # The SDK loads while the user types their first message.
@@ -77,6 +81,17 @@ async def running_window(wanted: Wanted) -> AsyncIterator[MainWindow]:
         await asyncio.to_thread(window.state.save)
         await session.close(work_is_saved=window.work_is_saved)
         window.deleteLater()
+
+
+def _look_after_the_addon(window: MainWindow) -> None:
+    session, updates = window.session, AddonUpdates(window.session)
+    session.connection.addon_differs.connect(
+        lambda mismatch: window.banner.offer_fix(
+            mismatch, tr("Update the add-on"), lambda: session.tasks.spawn(updates.update_now())
+        )
+    )
+    if window.state.welcomed:  # The first run does this in its own dialog.
+        session.tasks.spawn(updates.follow_the_app())
 
 
 async def _until_closed(wanted: Wanted) -> None:

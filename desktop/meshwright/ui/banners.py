@@ -43,6 +43,11 @@ class MessageBanner(QFrame):
         self.offer_button.show()
         self.place()
 
+    def offer_fix(self, problem: str, verb: str, accepted: Callable[[], object]) -> None:
+        """It stays until it is answered."""
+        self.offer(problem, verb, accepted)
+        self._expiry.stop()
+
     def place(self) -> None:
         room = self.window().width()
         width = min(room - 2 * _MARGIN, _WIDEST)
