@@ -45,6 +45,11 @@ def bundle(downloads):
     return downloads / "我的 Apps/Meshwright"
 
 
+def is_whole(glb):
+    """Its header gives its length."""
+    return glb.exists() and int.from_bytes(glb.read_bytes()[8:12], "little") == glb.stat().st_size > 0
+
+
 def test_the_archive_is_small_and_holds_what_it_must(downloads, bundle):
     assert next(downloads.glob("*.tar.gz")).stat().st_size < 120_000_000
     inside = bundle / "_internal"
@@ -93,7 +98,7 @@ def test_from_a_desktop_icon_it_is_set_up_keeps_its_key_and_does_the_main_job(bu
             assert not any(result["is_error"] for request in (1, 2) for result in api.results(request))
             desktop.press(MAIN_WINDOW, "ctrl+e")
             exported = desktop.home / "Documents/Meshwright/scene.glb"
-            wait_for(lambda: exported.exists() and exported.stat().st_size, 90)  # Its name is taken first.
+            wait_for(lambda: is_whole(exported), 90)
 
         with closing(Wire(instance)) as wire:
             assert (instance.kind, wire.names(), triangles(read_glb(exported))) == ("window", ["Chair"], 836)
