@@ -7,7 +7,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from meshwright.store.settings import Settings, save_settings
-from meshwright_bridge.api.files import write_atomically
 from tests.support.blenders import WheelEngine, WindowedBlender, Wire, start_display, wait_for
 from tests.support.scripted_api import KEY, ScriptedApi
 
@@ -34,8 +33,9 @@ def home(tmp_path, monkeypatch, workspace):
     monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path / "blender-user"))
     save_settings(Settings(workspace=str(workspace)))
     cache = tmp_path / "home" / "cache"
+    cache.mkdir()
     for name in _graphics_that_work:  # As for a user, only the first engine starts a second Blender to find out.
-        write_atomically(cache / name, b"", durable=False)
+        (cache / name).touch()
     yield tmp_path / "home"
     _graphics_that_work.update(file.name for file in cache.glob("graphics-*"))
     strays = [child for child in psutil.Process().children() if child.pid not in _shared]

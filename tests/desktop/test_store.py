@@ -108,7 +108,7 @@ def test_a_failed_write_leaves_the_old_file_whole(home, monkeypatch):
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(UserError, match="No space left"):
         save_settings(Settings(model="other"))
-    assert [(file.name, file.read_bytes()) for file in home.iterdir()] == [("settings.json", before)]
+    assert {file.name: file.read_bytes() for file in home.iterdir() if file.is_file()} == {"settings.json": before}
 
 
 def test_damage_to_one_part_of_a_chat_spares_the_rest(home):
