@@ -1,4 +1,4 @@
-# Each worker has its own virtual screen and Blenders. With 0, pytest runs the tests itself.
+# For pytest, where each has its own virtual screen and Blenders, and for mypy. With 0, both use one process.
 WORKERS ?= 2
 
 .PHONY: run test check installer translations
@@ -15,7 +15,7 @@ check:
 	packaging/set-up --dev
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
-	.venv/bin/mypy
+	.venv/bin/mypy --num-workers=$(WORKERS)
 	.venv/bin/lint-imports
 
 installer:
