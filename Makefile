@@ -1,4 +1,7 @@
-.PHONY: run test check translations
+# For pytest, where each has its own virtual screen and Blenders, and for mypy. With 0, both use one process.
+WORKERS ?= 2
+
+.PHONY: run test check installer translations
 
 run:
 	packaging/set-up
@@ -6,14 +9,18 @@ run:
 
 test:
 	packaging/set-up --dev
-	.venv/bin/pytest $(ARGS)
+	.venv/bin/pytest --numprocesses=$(WORKERS) $(ARGS)
 
 check:
 	packaging/set-up --dev
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
-	.venv/bin/mypy
+	.venv/bin/mypy --num-workers=$(WORKERS)
 	.venv/bin/lint-imports
+
+installer:
+	packaging/set-up --installer
+	.venv/bin/python packaging/build_installer.py
 
 # Collects new texts for translating, then compiles the translations.
 translations:
