@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from meshwright.store.settings import Settings, save_settings
 from tests.support.blenders import WheelEngine, WindowedBlender, Wire, start_display, wait_for
+from tests.support.results import gltf_errors
 from tests.support.scripted_api import KEY, ScriptedApi
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -43,6 +44,8 @@ def home(tmp_path, monkeypatch, workspace):
     for child in alive:
         child.kill()
     assert not alive, "A process outlived its test."
+    if models := list(tmp_path.rglob("*.[gG][lL][bB]")):
+        assert gltf_errors(models) == []
 
 
 @pytest.fixture

@@ -52,6 +52,10 @@
         <translation>这个 Blender 中的插件版本不一致。请重新安装插件，并重启 Blender。</translation>
     </message>
     <message>
+        <source>This Blender runs add-on {theirs}, and Meshwright is {ours}. Update the add-on, and restart Blender.</source>
+        <translation>此 Blender 运行的插件版本是 {theirs}，而 Meshwright 是 {ours}。请更新插件，然后重启 Blender。</translation>
+    </message>
+    <message>
         <source>The built-in engine stopped and did not come back.</source>
         <translation>内置引擎已停止，且未能恢复。</translation>
     </message>
@@ -1704,6 +1708,22 @@
     <message>
         <source>And {count} more.</source>
         <translation>另有 {count} 条。</translation>
+    </message>
+    <message>
+        <source>Updating the add-on…</source>
+        <translation>正在更新插件…</translation>
+    </message>
+    <message>
+        <source>Restart Blender. If that does not help, choose it under Help &gt; Set up Meshwright.</source>
+        <translation>请重启 Blender。如果仍未解决，请在“帮助 &gt; 配置 Meshwright”中选择它。</translation>
+    </message>
+    <message>
+        <source>The add-on in {blenders} is now up to date. If Blender is open, restart it.</source>
+        <translation>{blenders} 中的插件已更新。如果 Blender 已打开，请重启它。</translation>
+    </message>
+    <message>
+        <source>Update the add-on</source>
+        <translation>更新插件</translation>
     </message>
 </context>
 </TS>

@@ -45,11 +45,6 @@ def bundle(downloads):
     return downloads / "我的 Apps/Meshwright"
 
 
-def is_whole(glb):
-    """Its header gives its length."""
-    return glb.exists() and int.from_bytes(glb.read_bytes()[8:12], "little") == glb.stat().st_size > 0
-
-
 def test_the_archive_is_small_and_holds_what_it_must(downloads, bundle):
     assert next(downloads.glob("*.tar.gz")).stat().st_size < 120_000_000
     inside = bundle / "_internal"
@@ -76,7 +71,7 @@ def test_from_a_desktop_icon_it_is_set_up_keeps_its_key_and_does_the_main_job(bu
             wait_for((desktop.state / "addon").exists, 60)  # It has found Blender, and is asking it about the add-on.
             desktop.press("Set up Meshwright", "shift+Tab", "shift+Tab", "space", "Escape")
             desktop.press(MAIN_WINDOW, "ctrl+comma")
-            desktop.enter("Settings", f"\t\t{api.url}\t{KEY}")
+            desktop.enter("Settings", f"\t\t{KEY}\t\t\t{api.url}")
             assert [json.loads(each) for each in wait_for(desktop.secrets)] == [{"key": KEY, "base_url": api.url}]
             wait_for(lambda: list(desktop.home.rglob("userpref.blend")), 60)
 
@@ -98,7 +93,7 @@ def test_from_a_desktop_icon_it_is_set_up_keeps_its_key_and_does_the_main_job(bu
             assert not any(result["is_error"] for request in (1, 2) for result in api.results(request))
             desktop.press(MAIN_WINDOW, "ctrl+e")
             exported = desktop.home / "Documents/Meshwright/scene.glb"
-            wait_for(lambda: is_whole(exported), 90)
+            wait_for(exported.exists, 90)
 
         with closing(Wire(instance)) as wire:
             assert (instance.kind, wire.names(), triangles(read_glb(exported))) == ("window", ["Chair"], 836)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from meshwright.blender import discovery
@@ -29,12 +30,14 @@ class BlenderPicker(QFrame):
             self, tr("Work without Blender's window"), partial(self.switch, Wanted(engine=True))
         )
         self.menu = QMenu(tr("&Blender"), self)
+        self._choices: list[QAction] = []
+        self._rule = self.menu.addSeparator()
+        self.menu.addActions([self.launch_action, self.open_action, self.engine_action])
         self.button.setMenu(self.menu)
         self.setLayout(row(self._light, self.button, self.state, spacing=4))
         self.menu.aboutToShow.connect(lambda: session.tasks.spawn(self._list_blenders()))
         session.connection.changed.connect(self._refresh)
         session.activity_changed.connect(self._refresh)
-        self._fill([])
         self._refresh()
 
     def switch(self, wanted: Wanted) -> None:
@@ -49,15 +52,21 @@ class BlenderPicker(QFrame):
         self._fill(await discovery.open_blenders())
 
     def _fill(self, blenders: list[Instance]) -> None:
-        self.menu.clear()
+        """The menu is open by now. Its other entries stay, so that the keyboard keeps its place."""
+        for old in self._choices:
+            self.menu.removeAction(old)
+            old.deleteLater()
         present = self._session.connection.instance
-        for instance in blenders:
-            entry = self.menu.addAction(describe_choice(instance, blenders).replace("&", "&&"))
+        self._choices = [
+            action(
+                self, describe_choice(each, blenders).replace("&", "&&"), partial(self.switch, Wanted(instance=each.id))
+            )
+            for each in blenders
+        ]
+        for entry, instance in zip(self._choices, blenders, strict=True):
             entry.setCheckable(True)
             entry.setChecked(present is not None and present.id == instance.id)
-            entry.triggered.connect(lambda _=False, chosen=instance.id: self.switch(Wanted(instance=chosen)))
-        self.menu.addSeparator()
-        self.menu.addActions([self.launch_action, self.open_action, self.engine_action])
+        self.menu.insertActions(self._rule, self._choices)
 
     def _refresh(self) -> None:
         connection = self._session.connection

@@ -25,8 +25,6 @@ class KeyForm(QFrame):
         self._session, self._settings = session, settings
         self._stored: Credential | None = None
         self.key = named(QLineEdit(echoMode=QLineEdit.EchoMode.Password), tr("API key"))
-        self.address = named(QLineEdit(self), tr("API address"))
-        self.address.hide()  # Settings gives it a row.
         self.verdict = label(
             tr("It goes in your system's keyring, never in a file. A chat subscription is not API credit."), "muted"
         )
@@ -36,6 +34,8 @@ class KeyForm(QFrame):
         self.setLayout(
             column(row(self.key, self.test_button, self._get, self._forget, spacing=4), self.verdict, spacing=4)
         )
+        self.address = named(QLineEdit(self), tr("API address"))  # Made last, so that Tab reaches it last.
+        self.address.hide()  # Settings gives it a row.
         self.use_provider(session.settings.provider)
 
     def use_provider(self, provider: str) -> None:
