@@ -256,6 +256,10 @@
         <translation>无法保存 {path}：{cause}。</translation>
     </message>
     <message>
+        <source>Blender closed before the GLB was written.</source>
+        <translation>GLB 尚未写完，Blender 已关闭。</translation>
+    </message>
+    <message>
         <source>The results cannot be written to {folder}: {cause}.</source>
         <translation>无法将结果写入 {folder}：{cause}。</translation>
     </message>
@@ -1034,6 +1038,10 @@
         <translation>保存…</translation>
     </message>
     <message>
+        <source>I want to 3D print this. Please fix the faults that the check of its STL found.</source>
+        <translation>我想 3D 打印这个模型。请修复检查其 STL 时发现的问题。</translation>
+    </message>
+    <message>
         <source>Web</source>
         <translation>网页</translation>
     </message>
@@ -1254,6 +1262,10 @@
         <translation>导出文件现在保存到 {folder}。</translation>
     </message>
     <message>
+        <source>Those for {engines} still go to their project.</source>
+        <translation>{engines} 的导出文件仍保存到其项目中。</translation>
+    </message>
+    <message>
         <source>Exporting {format}…</source>
         <translation>正在导出 {format}…</translation>
     </message>
@@ -1268,10 +1280,6 @@
     <message>
         <source>{folder} is no longer there. Choose another folder in the Export menu.</source>
         <translation>{folder} 已不存在。请在“导出”菜单中另选文件夹。</translation>
-    </message>
-    <message>
-        <source>I want to 3D print this, and the check of its STL found these faults. Please fix them.</source>
-        <translation>我想 3D 打印这个模型，检查其 STL 时发现以下问题。请修复。</translation>
     </message>
     <message>
         <source>Imported {names}</source>

@@ -84,6 +84,26 @@ def test_an_untidy_file_reads_as_a_clean_one(wire, workspace, name, content):
     assert wire.value("[each.diffuse_color[:3] for each in bpy.data.materials]") == [[1, 0, 0]] * name.endswith(".obj")
 
 
+def test_a_blend_brings_no_code_that_runs_and_nothing_lands_in_another_file(wire, workspace):
+    wire.run(f"""
+{add("Trap")}
+bpy.context.object.driver_add('location', 0).driver.expression = 'len(open.__name__)'
+bpy.context.object.driver_add('location', 1).driver.expression = 'frame * 2'
+bpy.data.scenes.new('Second')
+bpy.ops.wm.save_as_mainfile(filepath='a.blend', copy=True)
+""")
+    assert [line.rpartition(" ")[2] for line in wire.ok("import_file", path="a.blend")["lost"]] == [
+        "'Second'.",
+        "'Trap'.",
+    ]
+    assert wire.value("[e.driver.expression for e in bpy.data.objects['Trap.001'].animation_data.drivers]") == [
+        "frame * 2"
+    ]
+    request = wire.start("import_file", path="a.blend")
+    wire.run("bpy.ops.wm.read_homefile(use_empty=True)")
+    assert ("another file" in wire.reply(request)["message"], wire.names()) == (True, [])
+
+
 def test_a_damaged_file_is_named_and_changes_nothing(wire, workspace):
     wire.run(
         script("chair")

@@ -44,6 +44,8 @@ async def test_tools_are_listed_before_any_blender_is_up():
         "get_object_detail_summary": (["name"], True),
         "jump_to_view3d_object_by_name": (["name", "allow_edits"], False),
         "look": (["angles", "objects", "size"], True),
+        "export": (["preset", "path", "scope", "collection", "lods", "collision", "replace"], False),
+        "import_file": (["path", "unit"], False),
         "undo": ([], False),
         "redo": ([], False),
         "read_more": (["reply", "page"], True),

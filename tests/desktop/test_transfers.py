@@ -73,10 +73,11 @@ async def test_a_print_with_faults_offers_the_agent_and_an_export_can_be_cancell
         app.chat.composer.box.setPlainText("half a thought")
         await press(bar, "Ask the agent to fix this")
         await until(lambda: "I will close it." in texts(app.chat))
-        assert ("holes in: 'Cylinder'" in str(api.requests[0]), app.chat.composer.box.toPlainText()) == (
+        assert ("There are holes in" in str(api.requests[0]), app.chat.composer.box.toPlainText()) == (
             True,
             "half a thought",
         )
+        assert "Cylinder" not in app.session.timeline.chat.turns[0].prompt
         if not window.value("bpy.app.build_options.usd"):
             (usdz,) = (each for each in bar.menu.actions() if each.text().startswith("USDZ"))
             assert (usdz.isEnabled(), "built without USD" in usdz.text()) == (False, True)

@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -33,10 +34,15 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
         Path(temporary).unlink(missing_ok=True)
 
 
-def unused_path(path: Path) -> Path:
-    """`path`, or the first of `name-2.ext`, `name-3.ext`... that does not exist."""
+def unused_path(path: Path, is_taken: Callable[[Path], bool] = Path.exists) -> Path:
+    """`path`, or the first of `name-2.ext`, `name-3.ext`... that is free."""
     candidate, number = path, 1
-    while candidate.exists():
+    while is_taken(candidate):
         number += 1
         candidate = path.with_name(f"{path.stem}-{number}{path.suffix}")
     return candidate
+
+
+def is_same_file(path: Path, blend_file: str) -> bool:
+    """`blend_file` is empty for a scene that was never saved."""
+    return path.exists() and Path(blend_file).is_file() and path.samefile(blend_file)

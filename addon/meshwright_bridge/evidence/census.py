@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ..picture.bounds import GEOMETRY
-from .solids import read
+from .solids import geometry_of, read
 
 _MAX_DEPTH = 8
 
@@ -32,10 +32,7 @@ def count(part: Any, depth: int = 0) -> Census:
             return total([count(part.instance_collection, depth + 1), Census(0, 1)])
         if part.type not in GEOMETRY or not part.is_evaluated:
             return Census()
-        if part.type == "MESH" and part.mode == "EDIT":  # Its arrays are filled only when they are asked for.
-            part.to_mesh()
-            part.to_mesh_clear()
-        part = part.evaluated_geometry()
+        part = geometry_of(part)
     counts = [Census(len(part.mesh.loops) - 2 * len(part.mesh.polygons) if part.mesh else 0)]
     if (instances := part.instances_pointcloud()) is not None and len(instances.points):
         references = part.instance_references()

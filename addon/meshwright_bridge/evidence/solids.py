@@ -106,13 +106,17 @@ def box_part(owner: str, corners: Points) -> Part:
     return Part(owner, corners, np.concatenate([sides[:, :3], sides[:, [0, 2, 3]]]))
 
 
+def geometry_of(evaluated: Any) -> Any:
+    if evaluated.type == "MESH" and evaluated.mode == "EDIT":  # Its arrays are filled only when they are asked for.
+        evaluated.to_mesh()
+        evaluated.to_mesh_clear()
+    return evaluated.evaluated_geometry()
+
+
 def surface_of(item: Any) -> Surface | None:
     """None if it has no faces of its own, or too many."""
     evaluated = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
-    if item.type == "MESH" and item.mode == "EDIT":  # Its arrays are filled only when they are asked for.
-        evaluated.to_mesh()
-        evaluated.to_mesh_clear()
-    geometry = evaluated.evaluated_geometry() if item.type in GEOMETRY else None
+    geometry = geometry_of(evaluated) if item.type in GEOMETRY else None
     if geometry and geometry.mesh and 0 < len(geometry.mesh.loops) - 2 * len(geometry.mesh.polygons) <= MAX_TRIANGLES:
         return Surface(evaluated, geometry.mesh)
     return None

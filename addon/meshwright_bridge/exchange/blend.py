@@ -20,8 +20,9 @@ def settle() -> None:
 
 
 def save(path: Path) -> None:
-    path.parent.mkdir(exist_ok=True)
+    """Its links stay absolute, since it will be moved."""
     bpy.context.preferences.filepaths.file_preview_type = "NONE"
+    path.parent.mkdir(exist_ok=True)
     bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=True, relative_remap=False)
 
 

@@ -13,6 +13,7 @@ from ..api.presets import PRESETS
 from ..api.schema import parse
 from ..blender_context import evaluate
 from ..ops.worker import note_progress
+from ..safety import caches
 from . import blend, clips, facts, game, looks, members, motion, readers, reopening, scope, studio, takes, textures
 from .facts import Facts
 from .printing import PrintCheck
@@ -51,6 +52,9 @@ class _Export:
             return self._copy_the_file(asked)
         if bpy.app.autoexec_fail:
             self.report.lost.append("Drivers and scripts that need Python were not run.")
+        if caches.fluid_domains() and not bpy.app.binary_path:
+            self.report.lost.append("The engine cannot simulate fluids. Choose an installed Blender in Settings.")
+        caches.work_on_copies(self._folder)
         motion.run_simulations()
         shown = scope.shown(asked, with_colliders=bool(self._preset.collision_name))
         shown = members.with_skeletons(shown) if self._rigged else shown
@@ -64,7 +68,10 @@ class _Export:
             return wanted
         found = self._write_and_read()
         facts.compare(wanted, found, self.report)
-        return replace(found, size_m=seen.size_m if self._terms.moment else found.size_m, actions=wanted.actions)
+        size = seen.size_m if self._terms.moment else found.size_m
+        return replace(
+            found, size_m=size, triangles=found.triangles - wanted.triangles + seen.triangles, actions=wanted.actions
+        )
 
     def _choose_clips(self, shown: set[Any]) -> list[clips.Clip]:
         if self._preset.look == "picture":

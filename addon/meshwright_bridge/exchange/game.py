@@ -52,7 +52,8 @@ def add_extras(members: list[Member], preset: Preset, report: Report, *, lods: i
     if lods:
         report.notes.append(f"Added {lods} lighter levels of detail, each with half the triangles of the last.")
     if shapes:
-        report.notes.append("Added collision meshes.")
+        kind = "convex hulls" if preset.convex_collision else "its surface, for bodies that do not move"
+        report.notes.append(f"Added collision meshes: {kind}.")
         tell(report.notes, "These bend with their bones, so they have none", (e.name for e in models if e.skeleton))
     return extras
 

@@ -7,9 +7,9 @@ import bpy
 from mathutils import Matrix
 
 from ..api import Json
-from ..blender_context import evaluate, metres_per_unit
+from ..blender_context import data_collections, evaluate, metres_per_unit
 from ..picture.bounds import GEOMETRY, bounds_of
-from ..safety import user_mode
+from ..safety import caches, user_mode
 from . import blend, readers, untidy
 from .report import Report, tell
 from .stage import add_object
@@ -36,7 +36,7 @@ def work(order: Json, folder: Path) -> Json:
         rate = scene.render.fps / scene.render.fps_base
         report.notes.append(f"Its animation was made for {rate:.4g} frames a second, and the scene has another rate.")
     if suffix == ".blend":
-        bpy.ops.file.make_paths_absolute()
+        _cut_loose(scene, report)
     else:
         blend.pack(report)  # It may have been dragged out of an archive, or a folder that will not last.
     if suffix == ".obj":
@@ -49,6 +49,26 @@ def work(order: Json, folder: Path) -> Json:
         str(folder / order["parcel"]), {parcel, *(each for each in bpy.data.actions if each.users)}
     )
     return {"collection": parcel.name, "size_m": size, "notes": report.notes, "lost": report.lost}
+
+
+def _cut_loose(scene: Any, report: Report) -> None:
+    """From its own project, and from code that the user's Blender would trust as it trusts the open file."""
+    bpy.ops.file.make_paths_absolute()
+    blend.make_local()
+    tell(report.lost, "Fluids that were not baked must be played again", caches.start_afresh())
+    tell(report.lost, "Only its current scene came in, and not", (e.name for e in bpy.data.scenes if e != scene))
+    if scene.rigidbody_world:
+        report.lost.append("Its rigid body world did not come in.")
+    scripted = [text.name for text in bpy.data.texts if text.use_module]
+    for text in bpy.data.texts:
+        text.use_module = False
+    owners = [each for kind in data_collections() for each in getattr(bpy.data, kind)]
+    for owner in (*owners, *(each.node_tree for each in owners if getattr(each, "node_tree", None))):
+        drivers = data.drivers if (data := getattr(owner, "animation_data", None)) else []
+        for curve in [e for e in drivers if e.driver.type == "SCRIPTED" and not e.driver.is_simple_expression]:
+            scripted.append(owner.name)
+            drivers.remove(curve)
+    tell(report.lost, "Python that would run by itself was switched off in", scripted)
 
 
 def _rescale(scene: Any, factor: float, name: str, *, in_the_meshes: bool) -> None:

@@ -31,6 +31,7 @@ class PrintCheck:
 
     def __init__(self, thinnest: float, report: Report) -> None:
         surfaces = _surfaces()
+        self._notes, self._thinnest = report.notes, thinnest
         self._faults, self._topologies = report.faults, {surface.name: examine(surface) for surface in surfaces}
         longest = float(np.ptp(np.concatenate([each.points for each in surfaces]), axis=0).max())
         if not SMALLEST <= longest <= LARGEST:
@@ -53,6 +54,8 @@ class PrintCheck:
         if not whole.watertight or whole.clashing_edges or whole.inverted_parts:
             for what, has_it in _FLAWS.items():
                 tell(self._faults, what, (name for name, each in self._topologies.items() if has_it(each)))
+        if not self._faults:
+            self._notes.append(f"It is watertight and in one piece, and no wall was found under {self._thinnest:g} mm.")
 
 
 def _surfaces() -> list[Surface]:

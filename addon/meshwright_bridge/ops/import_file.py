@@ -1,6 +1,7 @@
-"""Imports. A worker reads the file, so a damaged one cannot crash the user's Blender. The edit only appends."""
+"""Imports. A worker reads the file, so a damaged one cannot crash the user's Blender, which appends the result."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -31,6 +32,7 @@ def read(operation: ImportFile, job: Job) -> Outcome:
         raise BridgeError(f"There is no file {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise BridgeError(f"{path.name} is larger than {MAX_BYTES // 2**30} GB, which is the most that is imported.")
+    job.call.terms = replace(job.call.terms, document=job.services.watcher.document)  # It is scaled for this one.
     render = bpy.context.scene.render
     order = {"path": str(path), "unit": operation.unit, "parcel": _PARCEL, "metres_per_unit": metres_per_unit()}
     return worker.hand_over(job, "import", order | {"fps": render.fps, "fps_base": render.fps_base}, _take, scene=False)

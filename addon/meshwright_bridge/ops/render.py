@@ -13,7 +13,7 @@ from ..api.window_operations import Render
 from ..link.call import Outcome, Reply
 from ..picture import cameras, graphics
 from ..picture.rendered import add_light, place_camera
-from ..safety import user_mode
+from ..safety import caches, user_mode
 from . import worker
 from .pictures import subject_of
 from .services import Job
@@ -41,6 +41,7 @@ def work(order: Json, folder: Path) -> Json:
     scene, settings = bpy.context.scene, bpy.context.scene.render
     view = cameras.View(Matrix(order["pose"]), Matrix(order["projection"]))
     user_mode.leave()
+    caches.work_on_copies(folder)
     if not order["own_camera"]:
         place_camera(scene, view, order["size"])
     if unlit := _is_unlit(scene):

@@ -68,7 +68,7 @@ async def _watch(command: list[str], folder: Path, call: Call, finish: Callable[
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
-                env=child_environment(),
+                env=child_environment() | dict.fromkeys(("TEMP", "TMP", "TMPDIR"), str(folder)),  # It may be killed.
                 creationflags=NO_CONSOLE,
             ) as worker,
         ):

@@ -28,10 +28,9 @@ def save(folder: Path, document: str) -> None:
         partial.mkdir(parents=True, mode=0o700)
         unused = list(_unused_data())
         with ExitStack() as stack:
-            stack.enter_context(overriding(bpy.data, use_autopack=False))  # One missing file would fail the save.
             for _, data in unused:
                 stack.enter_context(overriding(data, use_fake_user=True))  # Or saving would drop it.
-            _save_copy(partial / SCENE)
+            save_copy(partial / SCENE)
         images, posed = pixels.unsaved_images(), poses.read()
         if images or posed:
             np.savez(partial / ARRAYS, *map(pixels.read, images), *posed.values())
@@ -98,15 +97,20 @@ def _load_in_other_folder(blend: Path, old_path: str, new_path: str) -> None:
     _load_as(blend, old_path)
     with in_viewport():
         bpy.ops.file.make_paths_absolute()
-    _save_copy(blend)
+    save_copy(blend)
     _load_as(blend, new_path)
     with in_viewport():
         bpy.ops.file.make_paths_relative()
 
 
-def _save_copy(path: Path) -> None:
-    with overriding_preferences("filepaths", file_preview_type="NONE", save_version=0), in_viewport():
-        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=False, relative_remap=False)
+def save_copy(path: Path, *, to_keep: bool = False) -> None:
+    """One to keep is compressed, and its relative links lead from its own folder."""
+    with (
+        overriding_preferences("filepaths", file_preview_type="NONE", save_version=0),
+        overriding(bpy.data, use_autopack=False),  # One missing file would fail the save.
+        in_viewport(),
+    ):
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=to_keep, relative_remap=to_keep)
 
 
 def _load_as(blend: Path, path: str) -> None:

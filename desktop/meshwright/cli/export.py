@@ -1,5 +1,6 @@
 """`meshwright export`."""
 
+import asyncio
 import json
 from argparse import Namespace
 
@@ -7,23 +8,28 @@ from meshwright.blender.discovery import Target
 from meshwright.blender.engine import Engine
 from meshwright.cli.terminal import complain, plain
 from meshwright.core.errors import UserError
+from meshwright.core.events import on_quit_signals
 from meshwright.session import exports
 from meshwright.store.settings import load_settings
 from meshwright_bridge.api.file_operations import Export, Scope
 
 
 async def export(options: Namespace) -> int:
+    work = asyncio.create_task(_perform(options))
+    on_quit_signals(work.cancel)
     try:
-        done = await _perform(options)
-    except UserError as error:
+        done = await work
+    except (UserError, asyncio.CancelledError) as error:
         if options.json:
-            print(json.dumps({"ok": False, "errors": [str(error)], "files": []}))
+            print(json.dumps({"ok": False, "errors": [str(error) or "Stopped."], "files": []}))
+        if work.cancelled():
+            return 130
         raise
     if options.json:
         print(json.dumps({"ok": True, "errors": []} | done.model_dump()))
         return 0
     print(plain("\n".join([*(f"Saved {file}" for file in done.files), done.figures(), *done.notes])))
-    for warning in (*done.faults, *done.lost):
+    for warning in done.warnings:
         complain(warning)
     return 0
 

@@ -1,5 +1,6 @@
 """The texts that the model is given. Each version is a folder, which need hold only those that differ."""
 
+import json
 import re
 from pathlib import Path
 
@@ -31,3 +32,8 @@ def prompt(name: str, /, **fields: object) -> str:
 def _folders() -> list[Path]:
     shipped = list(versions().values())
     return shipped[: shipped.index(_chosen) + 1] if _chosen in shipped else [*shipped, *filter(None, [_chosen])]
+
+
+def as_json(value: object) -> str:
+    """In few tokens."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,10 +1,8 @@
 """What the model is told beside the user's words, and what verified mode observes."""
 
-import json
-
 from meshwright.agent.history import text_block
 from meshwright.agent.verified.plan import Criterion
-from meshwright.core.prompts import prompt
+from meshwright.core.prompts import as_json, prompt
 from meshwright.core.tools import Picture
 from meshwright.session.connection import Connection
 from meshwright.store.chats import Checklist, Step, Text, Turn
@@ -57,14 +55,14 @@ async def news_for(turn: Turn, last: Turn | None, observer: SceneObserver) -> li
     replaced = last is not None and (last.partly_lost or last.document != turn.document)
     texts = [prompt("scene_replaced")] if replaced else []
     if last is None or replaced or turn.after_hand_edits:
-        texts.append(prompt("overview", overview=_json(await observer.overview())))
+        texts.append(prompt("overview", overview=as_json(await observer.overview())))
     if last and turn.notes != last.notes:
         texts.append(prompt("notes", notes=turn.notes))
     results = [entry for entry in last.entries if isinstance(entry, Checklist) and entry.checks] if last else []
     if failed := [
         f"{each.text}: {each.evidence}" for done in results[-1:] for each in done.checks if each.state == "failed"
     ]:
-        texts.append(prompt("still_failing", failed=_json(failed)))
+        texts.append(prompt("still_failing", failed=as_json(failed)))
     return [*map(text_block, texts), *(notes_blocks(turn.notes) if last is None else [])]
 
 
@@ -75,13 +73,9 @@ async def planner_briefing(turn: Turn, earlier: list[Turn], observer: SceneObser
         for each in earlier[-_RECENT_TURNS:]
         for entry in [entry for entry in each.entries if isinstance(entry, Text)][-1:]
     ]
-    blocks = [text_block(prompt("overview", overview=_json(await observer.overview()))), *notes_blocks(turn.notes)]
-    return blocks + ([text_block(prompt("recent", turns=_json(recent)))] if recent else [])
+    blocks = [text_block(prompt("overview", overview=as_json(await observer.overview()))), *notes_blocks(turn.notes)]
+    return blocks + ([text_block(prompt("recent", turns=as_json(recent)))] if recent else [])
 
 
 def pointer_blocks(turn: Turn) -> list[Json]:
-    return [text_block(prompt("context", context=_json(turn.context)))] if turn.context else []
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return [text_block(prompt("context", context=as_json(turn.context)))] if turn.context else []

@@ -12,7 +12,8 @@ from meshwright_bridge.api.file_operations import LONGEST_S, Export
 from meshwright_bridge.api.permissions import Grant, Permission, Terms
 
 BY_THE_USER = Terms(
-    timeout=LONGEST_S, grants=(Grant(Permission.WRITE, reach="any"), Grant(Permission.READ, reach="any"))
+    timeout=LONGEST_S,
+    grants=tuple(Grant(each, reach="any") for each in (Permission.READ, Permission.WRITE, Permission.DELETE)),
 )
 """They chose the place themselves, so nothing is asked."""
 
@@ -29,6 +30,10 @@ class Exported(BaseModel):
     lost: list[str]
     faults: list[str]
 
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.faults, *self.lost]
+
     def figures(self) -> str:
         counts = {
             tr("Triangles: {count:,}"): self.triangles,
@@ -40,7 +45,7 @@ class Exported(BaseModel):
         return " · ".join([size, *(text.format(count=count) for text, count in counts.items() if count)])
 
     def as_entry(self) -> Saved:
-        return Saved(files=self.files, notes=[*self.faults, *self.lost])
+        return Saved(files=self.files, notes=self.warnings)
 
 
 async def export(link: Link, order: Export, advanced: Callable[[float], None] | None = None) -> Exported:

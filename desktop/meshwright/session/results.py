@@ -16,7 +16,7 @@ from meshwright.session.exports import BY_THE_USER, export
 from meshwright.store.chats import Saved
 from meshwright_bridge.api.errors import Code
 from meshwright_bridge.api.file_operations import Export, SaveCopy
-from meshwright_bridge.api.files import unused_path
+from meshwright_bridge.api.files import is_same_file, unused_path
 from meshwright_bridge.api.operations import DrawPreview
 from meshwright_bridge.api.permissions import Terms
 from meshwright_bridge.api.window_operations import Render
@@ -69,7 +69,7 @@ class Results:
         paths = [folder / name for name in RESULT_NAMES]
         try:
             for path in paths:
-                if path.exists() and not (link.instance.file and path.resolve() == Path(link.instance.file).resolve()):
+                if path.exists() and not is_same_file(path, link.instance.file):
                     path.rename(unused_path(path.with_stem(f"{path.stem}-earlier")))
         except OSError as error:
             raise _unwritable(folder, error) from None
@@ -87,7 +87,8 @@ class Results:
 
     async def add_model(self) -> None:
         if self._model and (problem := await self._model):
-            self._saved.notes.append(problem)
+            gone = tr("Blender closed before the GLB was written.")
+            self._saved.notes.append(gone if self._link.closed else problem)
 
     async def _attempt(self, write: Callable[[str], Awaitable[None]], path: str) -> str:
         """Returns the problem, if there is one."""

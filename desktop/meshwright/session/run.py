@@ -174,9 +174,14 @@ class Run:
 
     async def _list_model(self, saving: results.Results, saved: Saved) -> None:
         await saving.add_model()
-        if self._around.timeline.chat is self._chat and any(turn is self.turn for turn in self._chat.turns):
-            self._around.show(saved)
-            await self._save_chat()
+        chat = self._around.timeline.chat  # It may have been closed and opened again, or be another.
+        for turn in list(chat.turns):
+            for entry in (
+                each for each in turn.entries if isinstance(each, Saved) and each.files[:1] == saved.files[:1]
+            ):
+                entry.files, entry.notes = saved.files, saved.notes
+                self._around.show(entry)
+                await asyncio.to_thread(chat.save, turn)
 
     async def _save_chat(self) -> None:
         try:

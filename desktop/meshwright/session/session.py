@@ -1,4 +1,4 @@
-"""Everything that the window and `meshwright run` have in common. One thing changes the scene at a time."""
+"""Everything that the window and `meshwright run` have in common. One turn or restore runs at a time."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -10,7 +10,7 @@ from meshwright.agent.model import Model
 from meshwright.agent.recorded import Recording
 from meshwright.blender.installed import require_blender
 from meshwright.core.errors import Doubt, UserError
-from meshwright.core.events import Signal, Tasks
+from meshwright.core.events import Signal, Tasks, end_task
 from meshwright.core.text import tr
 from meshwright.core.tools import Picture
 from meshwright.session.approvals import Approvals
@@ -42,6 +42,7 @@ class Session:
         self, out: Path | None = None, allowed: Sequence[Permission] = (), *, verify: bool | None = None
     ) -> None:
         self.run: Run | None = None
+        self.late_model: asyncio.Task[None] | None = None
         self.occupied = False
         self.problems: list[str] = []
         self.problem: Signal[[str]] = Signal()
@@ -215,6 +216,9 @@ class Session:
         self.turn_started.emit(turn)
         self.activity_changed.emit()
         await run.perform(reach_model)
+        if run.late_model:
+            await end_task(self.late_model)  # Or quick turns on a heavy scene would pile up workers.
+            self.late_model = run.late_model
         return run
 
     async def _show_chat(self, chat_id: str | None) -> Chat:

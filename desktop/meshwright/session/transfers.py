@@ -13,10 +13,12 @@ from meshwright.core.text import tr
 from meshwright.session.exports import BY_THE_USER, export
 from meshwright.session.session import Session
 from meshwright.store.settings import ExportChoices
-from meshwright_bridge.api.file_operations import IMPORT_SUFFIXES, Export, ImportFile, ListMissingPresets, Scope
+from meshwright_bridge.api.file_operations import Export, ImportFile, ListMissingPresets, Scope
 from meshwright_bridge.api.presets import PRESETS, PresetName, engine_of
 
 LODS = 3
+
+_COMPANIONS = {".mtl", ".bin", ".txt", ".png", ".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff", ".exr", ".bmp", ""}
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ class Outcome:
     files: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    fix_request: str = ""
-    """What to ask of the agent, if the model itself is at fault."""
+    faults: list[str] = field(default_factory=list)
+    """Those of the warnings that the agent could mend."""
     is_read: bool = False
 
 
@@ -69,6 +71,9 @@ class Transfers:
         else:
             await self.choose(folder=str(folder))
             told = tr("Exports now go to {folder}.").format(folder=folder)
+            if self.choices.projects:
+                engines = ", ".join(map(str.capitalize, self.choices.projects))
+                told += " " + tr("Those for {engines} still go to their project.").format(engines=engines)
         self._session.news.emit(told)
 
     def export(self, preset: PresetName, title: str) -> None:
@@ -76,7 +81,7 @@ class Transfers:
 
     def bring_in(self, files: list[Path]) -> None:
         """What was dropped along with a model, such as its textures, is passed over."""
-        models = [file for file in files if file.suffix.lower() in IMPORT_SUFFIXES] or files[:1]
+        models = [file for file in files if file.suffix.lower() not in _COMPANIONS] or files[:1]
         self._start(tr("Importing {name}…").format(name=models[0].name), lambda: self._import(models))
 
     def cancel(self) -> None:
@@ -115,14 +120,7 @@ class Transfers:
             replace=choices.replace,
         )
         done = await export(self._session.connection.link, order, lambda fraction: self._show(self.doing, fraction))
-        request = tr("I want to 3D print this, and the check of its STL found these faults. Please fix them.")
-        self.outcome = Outcome(
-            done.figures(),
-            list(map(Path, done.files)),
-            done.notes,
-            [*done.faults, *done.lost],
-            "\n".join([request, *(f"- {fault}" for fault in done.faults)]) if done.faults else "",
-        )
+        self.outcome = Outcome(done.figures(), list(map(Path, done.files)), done.notes, done.warnings, done.faults)
 
     async def _import(self, files: list[Path]) -> None:
         connection, added, notes, warnings = self._session.connection, [], [], []
@@ -146,6 +144,7 @@ class Transfers:
         instance = self._session.connection.instance
         if instance and instance.document != self._document:
             self._document, self.scope = instance.document, ("scene", "")
+            self.outcome = None
         if instance and instance.id != self._instance:
             self._instance = instance.id
             self._session.tasks.spawn(self._ask_what_is_missing())

@@ -28,6 +28,7 @@ from meshwright.ui.theme import apply_theme, icon
 
 # Each call from Qt into Python waits this long for a busy thread, and one redraw makes hundreds.
 _SWITCH_S = 0.0002
+_LAST_MODEL_S = 20
 _PLACED_S = 0.2  # A dialog is centred on its window, which the system must place first.
 
 
@@ -101,3 +102,5 @@ async def _until_closed(wanted: Wanted) -> None:
             await asyncio.sleep(_PLACED_S)
             window.open_welcome()
         await window.closing.wait()
+        if window.session.late_model:
+            await asyncio.wait([window.session.late_model], timeout=_LAST_MODEL_S)

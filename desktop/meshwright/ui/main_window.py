@@ -158,9 +158,11 @@ class MainWindow(QMainWindow):
             if compact:
                 self.move(screen.right() - COMPACT_WIDTH - 8, screen.top() + 8)
 
-    def _ask_agent(self, request: str) -> None:
+    def _ask_agent(self, faults: list[str]) -> None:
+        """They hold objects' names, which must not pass for the user's own words: a path there grants access."""
         self.chat.show_chat()
-        self.chat.composer.ask(request)
+        request = tr("I want to 3D print this. Please fix the faults that the check of its STL found.")
+        self.chat.composer.ask(request, {"print_faults": faults})
 
     def _mention(self, name: str) -> None:
         self.chat.show_chat()

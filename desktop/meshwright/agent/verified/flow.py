@@ -1,6 +1,5 @@
 """The steps of a verified run, and the route between them. Each role is sent only what it needs."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
@@ -12,7 +11,7 @@ from meshwright.agent.loop import Agent
 from meshwright.agent.verified.judge import judge
 from meshwright.agent.verified.plan import Criterion, Plan, Repair, Review
 from meshwright.agent.verified.roles import A, Unusable, consult
-from meshwright.core.prompts import prompt
+from meshwright.core.prompts import as_json, prompt
 from meshwright.core.text import tr
 from meshwright.core.tools import Picture
 from meshwright.store.chats import Check, Checklist, Entry, Step
@@ -46,7 +45,7 @@ class Verifier:
         checks = [Check(text=each.text, by_code=each.kind != "visual") for each in plan.criteria]
         self.add(planned := Checklist(title=plan.goal, steps=plan.steps, checks=checks))
         turn.messages[0]["content"].append(
-            history.text_block(prompt("execute", plan=_json(plan.model_dump(exclude_defaults=True))))
+            history.text_block(prompt("execute", plan=as_json(plan.model_dump(exclude_defaults=True))))
         )
         await self.executor.run(conversation)
         if not plan.criteria and any(isinstance(entry, Step) and entry.changes for entry in turn.entries):
@@ -70,9 +69,11 @@ class Verifier:
                 raise Ended(Ending.UNVERIFIED)
             self.metrics.replans += 1
             facts = {"goal": plan.goal, "failed": failures, "scene": await self.observer.overview()}
-            repair = await self._consult("replanner", [history.text_block(_json(facts))], Repair)
+            repair = await self._consult("replanner", [history.text_block(as_json(facts))], Repair)
             self.add(Checklist(title=tr("Mending what failed"), steps=repair.steps))
-            turn.messages.append(history.from_user(prompt("mend", failed=_json(failures), steps=_json(repair.steps))))
+            turn.messages.append(
+                history.from_user(prompt("mend", failed=as_json(failures), steps=as_json(repair.steps)))
+            )
             await self.executor.run(conversation)
 
     async def _consult(self, role: str, blocks: list[Json], kind: type[A]) -> A:
@@ -117,7 +118,7 @@ class Verifier:
         pictures = map(history.picture_block, [*turn.pictures, *views])
         try:
             review = await consult(
-                self.executor.model, "reviewer", [*pictures, history.text_block(_json(facts))], Review, self.metrics
+                self.executor.model, "reviewer", [*pictures, history.text_block(as_json(facts))], Review, self.metrics
             )
             verdicts, lapse = review.verdicts, tr("The reviewer skipped this.")
         except Unusable:
@@ -132,7 +133,3 @@ class Verifier:
                 check.state, check.evidence = "unproven", tr("The reviewer passed this with no evidence.")
             else:
                 check.state, check.evidence = "passed" if verdict.passed else "failed", verdict.evidence
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -105,9 +105,9 @@ class Composer(QFrame):
         turn, before = self._editing
         return "\n\n".join(filter(None, [before.text, text if text != turn.prompt else ""]))
 
-    def ask(self, request: str) -> None:
+    def ask(self, request: str, context: Json) -> None:
         """At once, leaving what the user has typed in the box."""
-        self._send(Draft(request), {}, None, lambda: None)
+        self._send(Draft(request), context, None, lambda: None)
 
     def retry(self, turn: Turn) -> None:
         self._send(Draft(turn.prompt, turn.pictures), turn.context, turn, lambda: None)

@@ -40,7 +40,7 @@ _MAIN_PRESETS, _MOST_COLLECTIONS = 5, 200
 
 
 class ExportBar(QFrame):
-    fix_wanted = Signal(str)
+    fix_wanted = Signal(list)
 
     def __init__(self, session: Session, outline: Outline) -> None:
         super().__init__()

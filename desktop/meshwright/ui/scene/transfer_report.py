@@ -55,7 +55,7 @@ class FileChip(QPushButton):
 
 
 class TransferReport(QFrame):
-    def __init__(self, transfers: Transfers, ask_agent: Callable[[str], object], parent: QFrame) -> None:
+    def __init__(self, transfers: Transfers, ask_agent: Callable[[list[str]], object], parent: QFrame) -> None:
         super().__init__(parent)
         self._transfers, self._narrow = transfers, False
         self.chip, self.headline = FileChip(), OneLine(style="muted")
@@ -65,7 +65,7 @@ class TransferReport(QFrame):
         self.setLayout(row(self.chip, self.headline, self.progress, self._cancel, spacing=6))
         self.setFixedHeight(self._cancel.sizeHint().height())  # Kept free, so that the buttons never move.
         self._warnings, self._notes = label(style="error"), label(style="muted")
-        self._fix = button(tr("Ask the agent to fix this"), lambda: ask_agent(self._outcome.fix_request))
+        self._fix = button(tr("Ask the agent to fix this"), lambda: ask_agent(self._outcome.faults))
         close = column(icon_button("close", tr("Dismiss"), transfers.dismiss), None)
         lines = row(close, margin=(10, 6))
         lines.insertLayout(0, column(self._warnings, self._notes, row(self._fix, None), spacing=4), 1)
@@ -98,6 +98,6 @@ class TransferReport(QFrame):
             more = [tr("And {count} more.").format(count=len(lines) - _MOST_LINES)] if lines[_MOST_LINES:] else []
             part.setText("\n".join(lines[:_MOST_LINES] + more))
             part.setVisible(bool(lines))
-        self._fix.setVisible(bool(outcome.fix_request))
+        self._fix.setVisible(bool(outcome.faults))
         self.details.setVisible(bool(outcome.warnings or outcome.notes) and not outcome.is_read)
         self.setHidden(self._narrow and not headline)
