@@ -24,7 +24,7 @@ SCENES = {
     "10,000 objects": CUBES.format(count=10_000),
     "1 million triangles": "bpy.ops.mesh.primitive_uv_sphere_add(segments=1000, ring_count=500, radius=0.1)",
 }
-COLUMNS = ["`web`", "`unity`", "`print`", "`web`, command line", "Import the GLB", "Blender's glTF exporter alone"]
+COLUMNS = ["`web`", "`unity`", "`print`", "`web`, command line", "Blender's glTF exporter", "Import, and undo"]
 
 
 async def seconds(work):
@@ -58,8 +58,10 @@ async def measure(code, folder):
 
         await execute(code + "\nbpy.ops.wm.save_as_mainfile(filepath='a.blend', copy=True)")
         works = [lambda preset=preset: tool("export", preset=preset) for preset in ("web", "unity", "print")]
-        works += [command, import_and_undo, lambda: execute("bpy.ops.export_scene.gltf(filepath='own.glb')")]
-        return [await seconds(work) for work in works]
+        works += [command, lambda: execute("bpy.ops.export_scene.gltf(filepath='own.glb')")]
+        exports = [await seconds(work) for work in works]
+        await execute("bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes])")
+        return [*exports, await seconds(import_and_undo)]
 
 
 if __name__ == "__main__":
