@@ -163,6 +163,40 @@ def test_only_what_was_asked_for_is_exported_as_it_looks(wire, workspace):
     assert "It has 'Props" in wire.call("export", preset="web", scope="collection", collection="Prop")["message"]
 
 
+TANGLE = """
+import random
+chance, things = random.Random({seed}), []
+bpy.context.scene.unit_settings.scale_length = chance.choice([0.001, 0.0254, 1])
+for number in range(25):
+    bpy.ops.mesh.primitive_cone_add(vertices=3, location=[chance.uniform(-9, 9) for _ in range(3)])
+    thing = bpy.context.object
+    thing.name, thing.parent = f'Thing {{number:02}}', chance.choice([None, *things[-4:]])
+    thing.data = chance.choice([thing, *things[:3]]).data
+    thing.rotation_euler = [chance.uniform(-3, 3) for _ in range(3)]
+    thing.scale = [chance.choice([1, 1, -1]) * chance.uniform(0.7, 1.4) for _ in range(3)]
+    things.append(thing)
+"""
+SOLIDS = """
+bpy.context.view_layer.update()
+result = []
+for thing in sorted((each for each in bpy.data.objects if each.type == 'MESH'), key=lambda each: each.name):
+    shape = bmesh.new()
+    shape.from_mesh(thing.data)
+    facing = math.copysign(1, shape.calc_volume(signed=True))
+    shape.transform(thing.matrix_world)
+    result += [facing, *(end(vertex.co[axis] for vertex in shape.verts) for axis in range(3) for end in (min, max))]
+"""
+
+
+@pytest.mark.parametrize(("seed", "preset"), list(enumerate(["web", "unity", "unreal", "usdz"])))
+def test_any_family_of_turned_mirrored_and_shared_meshes_comes_back_where_it_was(wire, seed, preset):
+    before = wire.run(TANGLE.format(seed=seed) + SOLIDS)
+    (file,) = export(wire, preset)["files"]
+    wire.run("bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes])")
+    wire.ok("import_file", path=file)
+    assert wire.run(SOLIDS) == pytest.approx(before, abs=0.01)
+
+
 def test_fbx_for_unity_is_upright_at_scale_1(wire, workspace):
     wire.run(FAMILY.replace("0.7", "0"))
     export(wire, "unity", "a.fbx", scope="selection")

@@ -96,7 +96,7 @@ bpy.ops.wm.save_as_mainfile(filepath='a.blend', copy=True)
         "'Second'.",
         "'Trap'.",
     ]
-    assert wire.value("[e.driver.expression for e in bpy.data.objects['Trap.001'].animation_data.drivers]") == [
+    assert wire.value("[each.driver.expression for each in bpy.data.objects['Trap.001'].animation_data.drivers]") == [
         "frame * 2"
     ]
     request = wire.start("import_file", path="a.blend")

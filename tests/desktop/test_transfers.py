@@ -21,7 +21,8 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 async def exported(app, button):
     await press(app.preview.exports, f"Export {button}")
-    return (await until(lambda: app.preview.exports.transfers.outcome)).files[0]
+    transfers = app.preview.exports.transfers
+    return (await until(lambda: not transfers.doing and transfers.outcome)).files[0]
 
 
 async def choose_folder(app, folder):

@@ -94,7 +94,8 @@ def _live(owners: list[Any]) -> Clip | None:
     actions = {owner: (data.action, data.action_slot) for owner, data in animated if active_curves(owner)}
     spans = [action.frame_range[:] for action, _ in actions.values()]
     tracks = {
-        owner: [e for e in data.nla_tracks if data.use_nla and not e.mute and e.strips] for owner, data in animated
+        owner: [each for each in data.nla_tracks if data.use_nla and not each.mute and each.strips]
+        for owner, data in animated
     }
     is_a_store = any(len(own) > 1 for own in tracks.values())  # Of actions that are not meant to play at once.
     for owner, own in tracks.items():

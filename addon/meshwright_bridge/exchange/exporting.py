@@ -81,7 +81,11 @@ class _Export:
             self.report.notes += [f"{self._preset.format.upper()} holds no animation."] if found else []
             return []
         if self._preset.clips == "first":
-            tell(self.report.lost, "The format holds one animation, so these are left out", (e.name for e in found[1:]))
+            tell(
+                self.report.lost,
+                "The format holds one animation, so these are left out",
+                (each.name for each in found[1:]),
+            )
             del found[1:]
         clips.go_where_all_have_a_size(found, shown)
         return found

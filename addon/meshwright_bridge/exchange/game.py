@@ -54,7 +54,11 @@ def add_extras(members: list[Member], preset: Preset, report: Report, *, lods: i
     if shapes:
         kind = "convex hulls" if preset.convex_collision else "its surface, for bodies that do not move"
         report.notes.append(f"Added collision meshes: {kind}.")
-        tell(report.notes, "These bend with their bones, so they have none", (e.name for e in models if e.skeleton))
+        tell(
+            report.notes,
+            "These bend with their bones, so they have none",
+            (each.name for each in models if each.skeleton),
+        )
     return extras
 
 

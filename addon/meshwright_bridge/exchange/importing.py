@@ -56,7 +56,9 @@ def _cut_loose(scene: Any, report: Report) -> None:
     bpy.ops.file.make_paths_absolute()
     blend.make_local()
     tell(report.lost, "Fluids that were not baked must be played again", caches.start_afresh())
-    tell(report.lost, "Only its current scene came in, and not", (e.name for e in bpy.data.scenes if e != scene))
+    tell(
+        report.lost, "Only its current scene came in, and not", (each.name for each in bpy.data.scenes if each != scene)
+    )
     if scene.rigidbody_world:
         report.lost.append("Its rigid body world did not come in.")
     scripted = [text.name for text in bpy.data.texts if text.use_module]
@@ -65,7 +67,9 @@ def _cut_loose(scene: Any, report: Report) -> None:
     owners = [each for kind in data_collections() for each in getattr(bpy.data, kind)]
     for owner in (*owners, *(each.node_tree for each in owners if getattr(each, "node_tree", None))):
         drivers = data.drivers if (data := getattr(owner, "animation_data", None)) else []
-        for curve in [e for e in drivers if e.driver.type == "SCRIPTED" and not e.driver.is_simple_expression]:
+        for curve in [
+            each for each in drivers if each.driver.type == "SCRIPTED" and not each.driver.is_simple_expression
+        ]:
             scripted.append(owner.name)
             drivers.remove(curve)
     tell(report.lost, "Python that would run by itself was switched off in", scripted)

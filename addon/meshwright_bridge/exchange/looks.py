@@ -13,6 +13,7 @@ from ..evidence.solids import read
 from ..picture.colours import UNSET
 from . import baking, probes, shaders, textures, uvs
 from .canvas import Canvas
+from .carriage import carries
 from .facts import face_slots, plain_name
 from .members import Member
 from .report import Report, tell
@@ -34,7 +35,7 @@ def keep(members: list[Member], preset: Preset, report: Report, advanced: Callab
     fleeting = (each.name for each in wearers if shaders.cannot_be_baked(shaders.all_nodes(each)))
     tell(report.lost, "These depend on the view, the light or an instancer, and may look different", fleeting)
     _make_names_distinct(list(wearers))
-    missing, baked = [], []
+    missing, baked, largest = [], [], max(areas.values(), default=0) or 1
     for done, (material, wearing) in enumerate(wearers.items()):
         advanced(done / len(wearers))
         if preset.format != "glb":
@@ -43,7 +44,7 @@ def keep(members: list[Member], preset: Preset, report: Report, advanced: Callab
         missing += textures.drop_missing(material)
         if preset.look == "vertices":
             _paint_corners(material, wearing)
-        elif _Conversion(material, preset).run(wearing, areas[material] / max(*areas.values(), 1e-30), report):
+        elif _Conversion(material, preset).run(wearing, areas[material] / largest, report):
             baked.append(material.name)
     tell(report.notes, "Baked to textures", baked)
     tell(report.lost, "These image files are missing", missing)
@@ -63,7 +64,7 @@ class _Conversion:
             channel
             for channel in wanted
             if not self._shader
-            or not shaders.carries(preset, self._shader.inputs[channel])
+            or not carries(preset, self._shader.inputs[channel])
             or (channel == EMISSION and self._shader.inputs["Emission Strength"].is_linked)
             or (channel == NORMAL and shaders.has_displacement(material))
         ]
@@ -93,7 +94,7 @@ class _Conversion:
     def _unplug_the_rest(self, shader: Any, report: Report, *, unwrapped: bool) -> None:
         tree, is_gltf = self._material.node_tree, self._preset.format == "glb"
         others = [each for each in shader.inputs if each.is_linked and each.name not in shaders.CHANNELS]
-        others = [each for each in others if unwrapped or not is_gltf or not shaders.carries(self._preset, each)]
+        others = [each for each in others if unwrapped or not is_gltf or not carries(self._preset, each)]
         for socket in (*others, *tree.get_output_node("ALL").inputs[1:]):
             for link in socket.links:
                 tree.links.remove(link)

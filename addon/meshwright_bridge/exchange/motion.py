@@ -20,7 +20,9 @@ def run_simulations() -> None:
     scene = bpy.context.scene
     owners = [each for item in scene.objects for each in (*item.modifiers, *item.particle_systems)]
     caches = [getattr(owner, "point_cache", None) for owner in (*owners, scene.rigidbody_world)]
-    unbaked = any(cache and not cache.is_baked for cache in caches) or any(getattr(e, "bakes", ()) for e in owners)
+    unbaked = any(cache and not cache.is_baked for cache in caches) or any(
+        getattr(each, "bakes", ()) for each in owners
+    )
     if unbaked and (now := scene.frame_current) > scene.frame_start:
         posed = poses.read()
         for frame in range(scene.frame_start, now + 1):
@@ -33,7 +35,11 @@ def note_what_is_held_still(shown: set[Any], hidden: set[Any], report: Report) -
     blinking = (
         item for item in shown | hidden if any(each.data_path.startswith("hide_") for each in active_curves(item))
     )
-    tell(report.lost, "Keys that show and hide are left out, so these stay as they are now", (e.name for e in blinking))
+    tell(
+        report.lost,
+        "Keys that show and hide are left out, so these stay as they are now",
+        (each.name for each in blinking),
+    )
     what = "Only bones, shape keys and whole objects move in the file. Other movement is held still in"
     tell(report.lost, what, (item.name for item in _deforming(shown)))
     materials = {slot.material for item in shown for slot in item.material_slots if slot.material}
@@ -54,7 +60,9 @@ def _deforming(objects: set[Any]) -> set[Any]:
     for share in (0, 0.03, 0.37, 1) if suspects else ():
         scene.frame_set(round(scene.frame_start + share * (scene.frame_end - scene.frame_start)))
         shapes.append(_fingerprints(suspects))
-    return found | {item for item in suspects if not all(np.allclose(shapes[0][item], e[item], 1e-3) for e in shapes)}
+    return found | {
+        item for item in suspects if not all(np.allclose(shapes[0][item], each[item], 1e-3) for each in shapes)
+    }
 
 
 def _fingerprints(objects: set[Any]) -> dict[Any, Any]:

@@ -7,6 +7,7 @@ from mathutils import Euler, Matrix
 
 from ..evidence.solids import read
 from . import shaders
+from .carriage import PLAIN_LAYOUT, layout_of
 from .facts import face_slots
 
 
@@ -28,9 +29,9 @@ def apply_mapping(material: Any, meshes: list[Any]) -> None:
     tree = material.node_tree
     nodes = shaders.all_nodes(material)
     images = [node for node in nodes if node.type == "TEX_IMAGE"]
-    layouts = {shaders.layout_of(node) if node.id_data == tree else None for node in images}
+    layouts = {layout_of(node) if node.id_data == tree else None for node in images}
     has_patterns = any(node.type.startswith("TEX_") and node.type not in ("TEX_IMAGE", "TEX_COORD") for node in nodes)
-    if len(layouts) != 1 or not (layout := layouts.pop()) or layout == shaders.PLAIN_LAYOUT or has_patterns:
+    if len(layouts) != 1 or not (layout := layouts.pop()) or layout == PLAIN_LAYOUT or has_patterns:
         return
     matrix = np.array(Matrix.LocRotScale(layout.place, Euler(layout.turn), layout.scale))
     for mesh in (each for each in meshes if each.uv_layers):

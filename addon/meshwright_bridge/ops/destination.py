@@ -40,7 +40,9 @@ class Destination:
     def deliver(self, draft: Path) -> list[Path]:
         """With all that lies beside the draft. They are copied in first, so a full disk leaves no half of a file."""
         folder = self.path.parent
-        others = sorted(e.relative_to(draft.parent) for e in draft.parent.rglob("*") if e.is_file() and e != draft)
+        others = sorted(
+            each.relative_to(draft.parent) for each in draft.parent.rglob("*") if each.is_file() and each != draft
+        )
         moves = {draft.parent / name: folder / name for name in others} | {draft: self.path}
         try:
             folder.mkdir(parents=True, exist_ok=True)
