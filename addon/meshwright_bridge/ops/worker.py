@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -23,6 +25,7 @@ from .services import Job
 
 _CHECKPOINT, _ORDER, _OUTCOME, _PROGRESS = "scene", "order.json", "outcome.json", "progress"
 _FULL_BYTES = 2**20
+_LOW_PRIORITY, _NICENESS = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0), 5
 
 
 def hand_over(
@@ -69,10 +72,12 @@ async def _watch(command: list[str], folder: Path, call: Call, finish: Callable[
                 stdout=log,
                 stderr=log,
                 env=child_environment() | dict.fromkeys(("TEMP", "TMP", "TMPDIR"), str(folder)),  # It may be killed.
-                creationflags=NO_CONSOLE,
+                creationflags=NO_CONSOLE | _LOW_PRIORITY,
             ) as worker,
         ):
             try:
+                if sys.platform != "win32":  # The user's Blender and our window come first.
+                    os.setpriority(os.PRIO_PROCESS, worker.pid, min(os.nice(0) + _NICENESS, 19))
                 reported = 0.0
                 while worker.poll() is None and not call.stop.reason:
                     await asyncio.sleep(0.01)  # This loop cannot watch a process on Windows.
