@@ -99,6 +99,8 @@ async def test_the_tree_keeps_its_place_through_changes_and_searches_renames_and
             await until(lambda count=count: f"Arm {count} 1" in objects(app))
             assert (top_row(app), tree.isExpanded(tree_index(app, "Leg 52"))) == ("Leg 50", True)
         click_in_tree(app, "Leg 52")
+        await until(lambda: not tree.picks_under_way and app.scene.outline.active.name == "Leg 52")
+        assert tree.currentIndex().data() == "Leg 52"
         place = tree.visualRect(tree.currentIndex()).center()
         QApplication.sendEvent(tree.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place))
         menu = QApplication.activePopupWidget()

@@ -99,6 +99,7 @@ async def test_a_turn_outlives_an_engine_that_dies_as_it_ends(api):
         engine = psutil.Process(session.connection.instance.pid)
         session.activity_changed.connect(lambda: session.run and session.run.saving and engine.kill())
         turn = (await session.send("Add A")).turn
+        await session.late_model
         assert (turn.ending, len(turn.entries[-1].files), await names(session)) == ("done", 3, ["A"])
 
 
