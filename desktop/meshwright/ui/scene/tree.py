@@ -203,9 +203,9 @@ class SceneTree(QTreeView):
             self.selectionModel().select(selection, _SELECT.ClearAndSelect)
         # What was picked in Blender or the preview is brought into sight. What an edit leaves selected is not.
         if key and key != self._revealed and not self._rows_moved and not (self.hasFocus() and self.isActiveWindow()):
+            self.scrollTo(self.index_of(key))  # First, so that the parents that it opens are remembered as open.
             with self._mirror():
                 self.selectionModel().setCurrentIndex(self.index_of(key), _SELECT.NoUpdate)
-            self.scrollTo(self.index_of(key))
         self._revealed, self._rows_moved = key, False
 
 
