@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ..picture.bounds import GEOMETRY
-from .solids import geometry_of, read
+from .solids import geometry_of, read, triangle_count
 
 _MAX_DEPTH = 8
 
@@ -33,7 +33,7 @@ def count(part: Any, depth: int = 0) -> Census:
         if part.type not in GEOMETRY or not part.is_evaluated:
             return Census()
         part = geometry_of(part)
-    counts = [Census(len(part.mesh.loops) - 2 * len(part.mesh.polygons) if part.mesh else 0)]
+    counts = [Census(triangle_count(part.mesh) if part.mesh else 0)]
     if (instances := part.instances_pointcloud()) is not None and len(instances.points):
         references = part.instance_references()
         for place, uses in enumerate(

@@ -13,7 +13,7 @@ from ..picture.bounds import Points, bounds_of, instance_boxes
 from . import animation, census
 from .contact import Floater, floaters, slack
 from .neighbours import Neighbours, is_a_thing
-from .solids import MAX_TRIANGLES, Part, Surface, box_part, read, surface_of
+from .solids import MAX_TRIANGLES, Part, Surface, box_part, positions, surface_of
 from .topology import Topology, examine
 
 BUDGET_S = 1.0
@@ -158,9 +158,7 @@ class Report:
         geometry, matrix = evaluated.evaluated_geometry(), np.array(evaluated.matrix_world)
         if not (geometry.mesh and len(geometry.mesh.vertices)):
             return np.zeros(3), np.zeros(3)
-        points = (
-            read(geometry.mesh.attributes["position"].data, "vector", np.float32, 3) @ matrix[:3, :3].T + matrix[:3, 3]
-        )
+        points = positions(geometry.mesh) @ matrix[:3, :3].T + matrix[:3, 3]
         return points.min(axis=0), points.max(axis=0)
 
 

@@ -51,7 +51,7 @@ class Surface:
     def __init__(self, item: Any, mesh: Any) -> None:
         self.name: str = item.name
         self._is_text = item.type == "FONT"
-        self.local = read(mesh.attributes["position"].data, "vector", np.float32, 3).astype(float)
+        self.local = positions(mesh).astype(float)
         self.triangles = read(mesh.loop_triangles, "vertices", np.int32, 3)
         self.edges = read(mesh.attributes[".edge_verts"].data, "value", np.int32, 2)
         self.corner_vertices = read(mesh.attributes[".corner_vert"].data, "value", np.int32)
@@ -117,7 +117,7 @@ def surface_of(item: Any) -> Surface | None:
     """None if it has no faces of its own, or too many."""
     evaluated = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
     geometry = geometry_of(evaluated) if item.type in GEOMETRY else None
-    if geometry and geometry.mesh and 0 < len(geometry.mesh.loops) - 2 * len(geometry.mesh.polygons) <= MAX_TRIANGLES:
+    if geometry and geometry.mesh and 0 < triangle_count(geometry.mesh) <= MAX_TRIANGLES:
         return Surface(evaluated, geometry.mesh)
     return None
 
@@ -126,6 +126,15 @@ def read(data: Any, field: str, kind: type[Any], width: int = 1) -> NDArray[Any]
     values = np.empty(len(data) * width, kind)
     data.foreach_get(field, values)
     return values.reshape(-1, width) if width > 1 else values
+
+
+def positions(mesh: Any) -> NDArray[Any]:
+    return read(mesh.attributes["position"].data, "vector", np.float32, 3)
+
+
+def triangle_count(mesh: Any) -> int:
+    """Without working the triangles out."""
+    return len(mesh.loops) - 2 * len(mesh.polygons)
 
 
 def components(count: int, links: NDArray[Any]) -> NDArray[Any]:

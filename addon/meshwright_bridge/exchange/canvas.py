@@ -10,7 +10,7 @@ import bmesh
 import bpy
 import numpy as np
 
-from ..evidence.solids import read
+from ..evidence.solids import positions, read
 from . import probes, uvs
 from .facts import face_slots
 from .members import Member
@@ -100,7 +100,7 @@ def _fill(mesh: Any, member: Member, first_corner: int, material: Any) -> None:
         values = read(main.data, "color", np.float32, 4)
         values = values[read(source.loops, "vertex_index", np.int32)] if main.domain == "POINT" else values
         mesh.attributes.new(probes.COLOURS, "FLOAT_COLOR", "CORNER").data.foreach_set("color", values.ravel())
-    points = read(mesh.attributes["position"].data, "vector", np.float32, 3)
+    points = positions(mesh)
     random = zlib.crc32(member.name.encode()) / 2**32
     stored = {
         probes.OBJECT: points,

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..api.errors import BridgeError, Code
 from ..blender_context import metres_per_unit
-from ..evidence.solids import read
+from ..evidence.solids import positions, read, triangle_count
 from ..picture.colours import Colour
 from .report import Report, tell
 from .scope import surfaces
@@ -106,10 +106,10 @@ def metres(size: list[float]) -> str:
 
 def _read(mesh: Any) -> tuple[Any, int, list[int]]:
     """The points that faces use, the count of triangles, and the material slots in use."""
-    points = read(mesh.attributes["position"].data, "vector", np.float32, 3)
+    points = positions(mesh)
     in_a_face = np.zeros(len(points), bool)
     in_a_face[read(mesh.attributes[".corner_vert"].data, "value", np.int32)] = True
-    return points[in_a_face].T, len(mesh.loops) - 2 * len(mesh.polygons), np.unique(face_slots(mesh)).tolist()
+    return points[in_a_face].T, triangle_count(mesh), np.unique(face_slots(mesh)).tolist()
 
 
 def face_slots(mesh: Any) -> Any:

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ..api.presets import Preset
-from ..evidence.solids import Surface
+from ..evidence.solids import Surface, triangle_count
 from .members import Member
 from .report import Report, tell
 from .scope import is_collider
@@ -97,7 +97,7 @@ def _lighter(ratios: dict[Any, float]) -> dict[Any, Any]:
     for mesh, holder in holders.items():
         holder.shape_key_clear()
         holder.modifiers.new("Weld", "WELD").merge_threshold = 1e-7  # Or it would tear along its seams.
-        triangles = len(mesh.loops) - 2 * len(mesh.polygons)
+        triangles = triangle_count(mesh)
         holder.modifiers.new("Decimate", "DECIMATE").ratio = min(max(ratios[mesh], 12 / triangles), 1)
     graph = bpy.context.evaluated_depsgraph_get()
     made = {

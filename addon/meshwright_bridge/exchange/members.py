@@ -7,11 +7,10 @@ from functools import cache
 from typing import Any
 
 import bpy
-import numpy as np
 from mathutils import Matrix
 
 from ..blender_context import evaluate, overriding
-from ..evidence.solids import read
+from ..evidence.solids import positions
 from .report import Report, tell
 from .scope import surfaces
 
@@ -128,7 +127,7 @@ def _keep_shape_keys(member: Member) -> bool:
             item.active_shape_key_index = place
             item.data.update()
             mesh = item.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
-            shapes[block.name] = read(mesh.attributes["position"].data, "vector", np.float32, 3).ravel()
+            shapes[block.name] = positions(mesh).ravel()
     if {len(each) for each in shapes.values()} != {len(member.mesh.vertices) * 3}:
         return False
     basis = shapes[keys.key_blocks[0].name]

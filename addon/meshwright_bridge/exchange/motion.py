@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..evidence.solids import read
+from ..evidence.solids import positions
 from ..safety import poses
 from .clips import active_curves
 from .report import Report, tell
@@ -69,7 +69,7 @@ def _fingerprints(objects: set[Any]) -> dict[Any, Any]:
     """Of each one's surface, in its own space."""
     sums: dict[Any, Any] = defaultdict(lambda: np.zeros(3))
     for instance, owner in surfaces(objects):
-        points = read(instance.object.data.attributes["position"].data, "vector", np.float32, 3)
+        points = positions(instance.object.data)
         if instance.is_instance:
             matrix = np.array(owner.matrix_world.inverted_safe() @ instance.matrix_world)
             points = points @ matrix[:3, :3].T + matrix[:3, 3]
