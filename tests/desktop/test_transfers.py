@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from meshwright.session.connection import Wanted
 from meshwright.store.chats import Saved
 from meshwright.store.settings import load_settings
-from tests.addon.test_imports import TEXT_STL, put
+from tests.addon.exchange.test_imports import TEXT_STL, put
 from tests.support.blenders import script
 from tests.support.results import read_glb, stl_size
 from tests.support.scripted_api import run_code, say, use

@@ -18,11 +18,6 @@ OBJ += "".join(f"f {a + 1} {b + 1} {c + 1}\n" for a, b, c in FACES)
 STATE = "[sorted(getattr(bpy.data, kind).keys()) for kind in ('objects', 'meshes', 'collections', 'libraries')]"
 
 
-@pytest.fixture
-def wire(engine, dial):
-    return dial(engine)
-
-
 def put(workspace, name, content):
     workspace.mkdir(exist_ok=True)
     (workspace / name).write_bytes(content.encode() if isinstance(content, str) else content)
