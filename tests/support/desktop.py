@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import tempfile
 from contextlib import ExitStack, closing, contextmanager
 
 import psutil
@@ -36,6 +37,8 @@ class Desktop:
         with self._cleanup:
             screen, self.environment["DISPLAY"] = start_display()
             self._cleanup.callback(_end, screen)
+            # The keyring's socket goes here. Under `home`, its path can pass the 107 bytes that a socket allows.
+            self.environment["XDG_RUNTIME_DIR"] = self._cleanup.enter_context(tempfile.TemporaryDirectory())
             self._start_keyring()
             self._cleanup = self._cleanup.pop_all()
         return self
