@@ -15,6 +15,7 @@ from .api.errors import BridgeError
 from .api.instances import Instance, Kind
 from .api.processes import ADDON_VERSION
 from .dispatch import Dispatcher
+from .link import hush
 from .link.call import Call, print_failure
 from .link.listener import Listener
 from .link.router import Router, describe
@@ -41,6 +42,8 @@ class Bridge:
         self._listener = Listener(token, self._router)
         self._services = Services(self._watcher, self._history, self._listener.catch_up)
         self._dispatcher = Dispatcher(partial(perform, self._services), self._watcher, self._after_edit)
+        if not hush.NEEDED:  # There, waking the socket thread in another add-on's operator could crash Blender.
+            self._watcher.on_foreign_change = self._publish_change
         self._saved_revision = 0
         self.status = (False, "")
         self.instance = Instance(
@@ -102,13 +105,16 @@ class Bridge:
             self.instance = replace(self.instance, file=bpy.data.filepath, document=self._watcher.document)
             self._broadcast({"event": "instance", "opened_by_hand": by_hand} | describe(self.instance))
             self.instance.announce()
-        if change := self._watcher.take_change():
-            self._broadcast({"event": "changed"} | change)
+        self._publish_change()
         if self._watcher.polled_has_changed():
             self._broadcast({"event": "view_moved"})
         if (status := (self._router.connected, self._history.last_label)) != self.status:
             self.status = status
             self._on_status()
+
+    def _publish_change(self) -> None:
+        if change := self._watcher.take_change():
+            self._broadcast({"event": "changed"} | change)
 
     def _broadcast(self, event: Json) -> None:
         self._listener.soon(partial(self._router.broadcast, event))

@@ -11,10 +11,10 @@ from .api.errors import BridgeError, Code
 from .api.operations import Effect
 from .blender_context import in_viewport
 from .link.call import Call, NeedsApproval, Outcome, as_bridge_error
+from .pace import Pace
 from .watcher import Watcher
 
 MAX_WAIT_FOR_USER_S = 20
-_TICK_BUDGET_S, _LINGER_S = 0.05, 0.008
 _HANDS_ON_S, _MAX_WAIT_FOR_HANDS_S = 0.2, 2
 # Add-ons keep modal operators running all day, so only Blender's own tools count.
 _TOOL_FAMILIES = {
@@ -30,7 +30,7 @@ class Dispatcher:
         self._perform, self._watcher, self._after_edit = perform, watcher, after_edit
         self._queue: deque[Call] = deque()
         self._waiting: list[Call] = []
-        self._arrived = threading.Event()
+        self._arrived, self._pace = threading.Event(), Pace()
 
     def submit(self, call: Call) -> None:
         """Safe from any thread."""
@@ -45,15 +45,27 @@ class Dispatcher:
     def run_ready(self) -> None:
         self._queue.extendleft(reversed(self._waiting))
         self._waiting.clear()
-        until = time.monotonic() + _TICK_BUDGET_S
+        with self._pace.turn():
+            if self._pace.doze_s:
+                self.wait_for_work(self._pace.doze_s)
+            self._run_until(time.monotonic() + self._pace.turn_s)
+
+    @property
+    def _hands_on(self) -> bool:
+        """Dragging a slider is no operator, and shows only as a stream of changes."""
+        return time.monotonic() - self._watcher.last_hand_edit < _HANDS_ON_S
+
+    def _run_until(self, until: float) -> None:
+        in_burst = False
         while self._queue and time.monotonic() < until:
             call = self._queue.popleft()
             if call.stop.reason:
                 call.finish(call, call.stop.reason)
             elif call.effect is Effect.READ or not (obstacle := self._obstacle(call)):
                 self._run(call)
-                if call.effect.edits:
-                    self.wait_for_work(_LINGER_S)  # A burst of edits then costs one redraw, not one each.
+                in_burst |= call.effect.edits or call.terms.evidence  # Only a program asks for evidence.
+                if in_burst and not (self._hands_on or bpy.app.background):
+                    self.wait_for_work(self._pace.linger_s)
             elif time.monotonic() - call.queued > MAX_WAIT_FOR_USER_S:
                 call.finish(call, BridgeError(f"Nothing was done, because {obstacle}. Try again after.", Code.BUSY))
             else:
@@ -68,9 +80,7 @@ class Dispatcher:
             for operator in window.modal_operators:
                 if operator.bl_idname.partition("_OT_")[0] in _TOOL_FAMILIES:
                     return f"the user is in the middle of {operator.name!r} in Blender"
-        # Dragging a slider is no operator, and shows only as a stream of changes.
-        now = time.monotonic()
-        hands_on = now - self._watcher.last_hand_edit < _HANDS_ON_S and now - call.queued < _MAX_WAIT_FOR_HANDS_S
+        hands_on = self._hands_on and time.monotonic() - call.queued < _MAX_WAIT_FOR_HANDS_S
         if call.effect.edits and (hands_on or any(earlier.effect.edits for earlier in self._waiting)):
             return "the user is editing in Blender"
         return None
@@ -78,9 +88,12 @@ class Dispatcher:
     def _run(self, call: Call) -> None:
         call.begin(call)
         call.extras.clear()
+        started = time.perf_counter()
         try:
             with call.hush.held(), self._watcher.own_work(), in_viewport():
                 outcome = self._perform(call)
+            if call.operation.EFFECT is Effect.READ:
+                call.extras["seconds"] = time.perf_counter() - started
         except NeedsApproval as blocked:
             call.ask(call, blocked.need)
         except Exception as error:

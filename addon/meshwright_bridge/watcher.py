@@ -21,6 +21,8 @@ class Watcher:
         self.loaded_by_hand = False
         self.last_hand_edit = 0.0
         self.listeners: list[Callable[[Happening], None]] = []
+        self.on_foreign_change: Callable[[], None] = lambda: None
+        """Called before Blender redraws, so that the app's questions are waiting when it has."""
         self._on_own_update: Callable[[Any], None] | None = None
         self._own = self._unseen = self._settling = self._tree_changed = False
         self._published = self._shown = self._object_count = 0
@@ -138,6 +140,7 @@ class Watcher:
         else:
             self.last_hand_edit = time.monotonic()
             self._tell("hand_edit")
+        self.on_foreign_change()
 
     def _replaced(self, happening: Happening) -> None:
         if happening == "load":

@@ -160,6 +160,7 @@ class DrawPreview(Operation, name="draw_preview", effect=Effect.READ):
     viewpoint: Viewpoint = Viewpoint()
     wires: Literal["none", "dark", "pale"] = "none"
     show_selection: bool = False
+    smooth: bool = True
 
 
 class SaveCheckpoint(Operation, name="save_checkpoint", effect=Effect.SYSTEM):

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ..picture.bounds import GEOMETRY
-from .solids import geometry_of, read, triangle_count
+from ..bulk import read
+from ..picture.survey import GEOMETRY
+from .solids import geometry_of, triangle_count
 
 _MAX_DEPTH = 8
 

@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import Vector
 
 from ..blender_context import metres_per_unit
-from ..picture.bounds import Points
+from ..picture.survey import Points
 from .solids import Part
 
 _MOST_PROBES = 200

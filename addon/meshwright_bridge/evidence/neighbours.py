@@ -7,11 +7,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..picture.bounds import GEOMETRY, Points, instance_boxes, world_boxes
+from ..picture.bounds import instance_boxes
+from ..picture.survey import GEOMETRY, Points, Survey
 from . import census
-from .solids import MAX_TRIANGLES, Part, box_part, surface_of
-
-_MOST_SEARCHED_FOR_NODES = 2000
+from .solids import MAX_TRIANGLES, Indices, Part, box_part, surface_of
 
 
 class Neighbours:
@@ -21,27 +20,26 @@ class Neighbours:
 
     def within(self, low: Points, high: Points) -> Iterator[Part]:
         """An instance, and whatever is too large to read, stands as its box."""
-        objects, boxes = self._scene
-        for item in (objects[place] for place in _overlapping(boxes, low, high)):
+        for item in self._survey.objects(_overlapping(*self._survey.extents, low, high)):
             self._on_time()
             if item not in self._parts:
                 self._parts[item] = _as_part(item) if is_a_thing(item) and item.name not in self._but else None
             if part := self._parts[item]:
                 yield part
-        yield from (box_part("an instance", self._instances[at]) for at in _overlapping(self._instances, low, high))
+        close = _overlapping(self._instances.min(axis=1), self._instances.max(axis=1), low, high)
+        yield from (box_part("an instance", box) for box in self._instances[close])
 
     @cached_property
-    def _scene(self) -> tuple[list[Any], Points]:
-        return world_boxes()
+    def _survey(self) -> Survey:
+        return Survey()
 
     @cached_property
     def _instances(self) -> Points:
-        objects = self._scene[0]
-        owners = {item for item in objects if item.is_instancer and item.name not in self._but_instances_of}
-        owners |= {
-            item for item in objects[:_MOST_SEARCHED_FOR_NODES] if any(each.type == "NODES" for each in item.modifiers)
-        }
-        return instance_boxes(owners)
+        return instance_boxes({item for item in self._survey.instancers() if self._scatters(item)})
+
+    def _scatters(self, item: Any) -> bool:
+        has_nodes = any(each.type == "NODES" for each in item.modifiers)
+        return has_nodes or (item.is_instancer and item.name not in self._but_instances_of)
 
 
 def is_a_thing(item: Any) -> bool:
@@ -52,11 +50,9 @@ def is_a_thing(item: Any) -> bool:
     )
 
 
-def _overlapping(boxes: Points, low: Points, high: Points) -> list[int]:
-    close: list[int] = np.flatnonzero(
-        (boxes <= high).any(axis=1).all(axis=1) & (boxes >= low).any(axis=1).all(axis=1)
-    ).tolist()
-    return close
+def _overlapping(lows: Points, highs: Points, low: Points, high: Points) -> Indices:
+    close = np.flatnonzero((lows[:, 0] <= high[0]) & (highs[:, 0] >= low[0]))  # One axis first, as most are far off.
+    return close[(lows[close] <= high).all(axis=1) & (highs[close] >= low).all(axis=1)]
 
 
 def _as_part(item: Any) -> Part | None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..api import Json
-from ..picture.bounds import Points
+from ..picture.survey import Points
 from .solids import Part, components
 
 Mask = NDArray[np.bool_]

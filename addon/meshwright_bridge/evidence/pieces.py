@@ -8,9 +8,10 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..bulk import read
 from ..picture.colours import Colour, apparent
 from .neighbours import is_a_thing
-from .solids import Indices, Surface, read
+from .solids import Indices, Surface
 
 _BARE = (0.8, 0.8, 0.8)
 

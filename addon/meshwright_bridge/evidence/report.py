@@ -9,7 +9,8 @@ import numpy as np
 
 from ..api import Json
 from ..blender_context import metres_per_unit
-from ..picture.bounds import Points, bounds_of, instance_boxes
+from ..picture.bounds import bounds_of, instance_boxes
+from ..picture.survey import Points
 from . import animation, census
 from .contact import Floater, floaters, slack
 from .neighbours import Neighbours, is_a_thing

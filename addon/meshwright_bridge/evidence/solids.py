@@ -9,7 +9,8 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
-from ..picture.bounds import GEOMETRY, Points
+from ..bulk import read
+from ..picture.survey import GEOMETRY, Points
 
 MAX_TRIANGLES = 400_000
 
@@ -120,12 +121,6 @@ def surface_of(item: Any) -> Surface | None:
     if geometry and geometry.mesh and 0 < triangle_count(geometry.mesh) <= MAX_TRIANGLES:
         return Surface(evaluated, geometry.mesh)
     return None
-
-
-def read(data: Any, field: str, kind: type[Any], width: int = 1) -> NDArray[Any]:
-    values = np.empty(len(data) * width, kind)
-    data.foreach_get(field, values)
-    return values.reshape(-1, width) if width > 1 else values
 
 
 def positions(mesh: Any) -> NDArray[Any]:

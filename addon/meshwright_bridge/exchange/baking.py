@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..evidence.solids import read
+from ..bulk import read
 from ..safety import pixels
 from .canvas import Canvas
 from .probes import probe

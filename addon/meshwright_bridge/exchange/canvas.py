@@ -10,7 +10,8 @@ import bmesh
 import bpy
 import numpy as np
 
-from ..evidence.solids import positions, read
+from ..bulk import read
+from ..evidence.solids import positions
 from . import probes, uvs
 from .facts import face_slots
 from .members import Member

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..api.errors import BridgeError, Code
 from ..blender_context import metres_per_unit
-from ..evidence.solids import positions, read, triangle_count
+from ..bulk import read
+from ..evidence.solids import positions, triangle_count
 from ..picture.colours import Colour
 from .report import Report, tell
 from .scope import surfaces

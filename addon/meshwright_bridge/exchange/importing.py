@@ -8,7 +8,8 @@ from mathutils import Matrix
 
 from ..api import Json
 from ..blender_context import data_collections, evaluate, metres_per_unit
-from ..picture.bounds import GEOMETRY, bounds_of
+from ..picture.bounds import bounds_of
+from ..picture.survey import GEOMETRY
 from ..safety import caches, user_mode
 from . import blend, readers, untidy
 from .report import Report, tell

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ..api.presets import Preset
-from ..evidence.solids import read
+from ..bulk import read
 from ..picture.colours import UNSET
 from . import baking, probes, shaders, textures, uvs
 from .canvas import Canvas

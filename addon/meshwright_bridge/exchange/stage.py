@@ -10,7 +10,7 @@ from mathutils import Matrix, Quaternion
 
 from ..api.presets import Preset
 from ..blender_context import evaluate, metres_per_unit
-from ..evidence.solids import read
+from ..bulk import read
 from .members import Member
 
 _NORMALS = "meshwright_normals"

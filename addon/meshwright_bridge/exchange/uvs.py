@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from mathutils import Euler, Matrix
 
-from ..evidence.solids import read
+from ..bulk import read
 from . import shaders
 from .carriage import PLAIN_LAYOUT, layout_of
 from .facts import face_slots

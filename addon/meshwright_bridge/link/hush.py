@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-_NEEDED = sys.version_info < (3, 12)
+NEEDED = sys.version_info < (3, 12)
 
 
 class Hush:
@@ -24,7 +24,7 @@ class Hush:
         """With `still` false, lets it run for a while inside a block that holds it."""
         was_still = self._release is not None
         try:
-            self._set(still and _NEEDED)
+            self._set(still and NEEDED)
             yield
         finally:
             self._set(was_still)

@@ -8,6 +8,7 @@ from ..api.errors import BridgeError
 from ..api.operations import Effect
 from ..api.permissions import Need, Permission
 from ..link.call import Call, Outcome, Reply
+from ..picture.survey import Survey
 from ..safety.transaction import Edit, NotJustReading
 from . import (
     export,
@@ -73,11 +74,11 @@ def perform(services: Services, call: Call) -> Outcome:
     if not call.prepared and (prepare := _PREPARERS.get(type(call.operation))):
         return prepare(call.operation, Job(call, services, None))
     if call.effect in (Effect.EDIT, Effect.RUN_CODE):
-        heights = proof.present_heights() if call.terms.evidence else None
+        before = Survey() if call.terms.evidence else None
         reply = services.transactions.run(call, work)
         if call.terms.evidence and (changes := services.transactions.last_changes):
             picture = getattr(call.operation, "picture", bool(call.prepared))
-            return proof.with_evidence(reply, changes, Job(call, services, None), picture=picture, heights=heights)
+            return proof.with_evidence(reply, changes, Job(call, services, None), picture=picture, before=before)
         return reply
     try:
         outcome: Outcome = work()

@@ -13,7 +13,7 @@ from ..blender_context import metres_per_unit
 from ..evidence import census
 from ..link.call import Reply
 from ..picture import colours
-from ..picture.bounds import bounds_of
+from ..picture.bounds import bounds_of, with_descendants
 from .outline import object_with
 from .services import Job
 
@@ -22,8 +22,8 @@ _KINDS = {"NodeSocketFloat": "float", "NodeSocketInt": "int", "NodeSocketBool": 
 
 def inspect(operation: Inspect, _job: Job) -> Reply:
     item = object_with(operation.id)
-    graph, bounds = bpy.context.evaluated_depsgraph_get(), bounds_of([item])
-    family = [item, *item.children_recursive]
+    graph, family = bpy.context.evaluated_depsgraph_get(), list(with_descendants([item]))
+    bounds = bounds_of(family, with_children=False)
     return Reply(
         {
             "id": operation.id,

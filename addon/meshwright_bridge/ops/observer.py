@@ -12,15 +12,17 @@ import numpy as np
 from ..api import Json
 from ..api.operations import Observe, Overview
 from ..blender_context import metres_per_unit
+from ..bulk import read
 from ..evidence import animation, census
 from ..evidence.contact import distance, slack, touching
 from ..evidence.neighbours import is_a_thing
 from ..evidence.report import TOUCHING, Report, length, metres
-from ..evidence.solids import Surface, read, surface_of
+from ..evidence.solids import Surface, surface_of
 from ..evidence.topology import examine
 from ..link.call import Reply
 from ..picture import colours
-from ..picture.bounds import GEOMETRY, bounds_of, with_descendants, world_boxes
+from ..picture.bounds import bounds_of, with_descendants
+from ..picture.survey import GEOMETRY, Survey
 from .services import Job
 
 _MAX_LISTED = 40
@@ -45,12 +47,12 @@ class _Budget:
 
 
 def overview(_operation: Overview, _job: Job) -> Reply:
-    scene, (objects, boxes) = bpy.context.scene, world_boxes()
-    sizes = np.nan_to_num(np.ptp(boxes, axis=1)).max(axis=1) if objects else np.empty(0)
-    largest = [objects[place] for place in np.argsort(-sizes, kind="stable")[:_MAX_LISTED].tolist()]
+    scene, survey = bpy.context.scene, Survey()
+    lows, highs = map(np.nan_to_num, survey.extents)
+    largest = survey.objects(np.argsort((lows - highs).min(axis=1), kind="stable")[:_MAX_LISTED])
     facts: Json = {"objects": {item.name: _glance(item) for item in largest}}
-    if len(objects) > _MAX_LISTED:
-        facts["smaller_objects_not_listed"] = len(objects) - _MAX_LISTED
+    if len(survey.ids) > _MAX_LISTED:
+        facts["smaller_objects_not_listed"] = len(survey.ids) - _MAX_LISTED
     if metres_per_unit() != 1:
         facts["metres_per_blender_unit"] = metres_per_unit()
     if bpy.data.actions:

@@ -16,6 +16,7 @@ from ..link.call import Reply
 from ..picture import cameras
 from ..picture.bounds import Bounds, bounds_of
 from ..picture.floor import floor_lines
+from ..picture.painter import Style
 from .scene import find_object
 from .services import Job
 
@@ -49,7 +50,7 @@ def preview(operation: DrawPreview, job: Job) -> Reply:
     view = cameras.resolve(operation.viewpoint, bounds, painter.bounds()[1], width / height)
     if view.aspect:
         width, height = max(min(width, round(height * view.aspect)), 4), max(min(height, round(width / view.aspect)), 4)
-    pixels = painter.paint(view, width, height, show_selection=operation.show_selection, wires=operation.wires)
+    pixels = painter.paint(view, width, height, Style(operation.show_selection, operation.wires, operation.smooth))
     assert view.fixed
     frame = {
         "width": width,

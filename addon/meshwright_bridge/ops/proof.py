@@ -1,19 +1,20 @@
 """The evidence that goes back with an edit: its report, and its picture."""
 
-import math
+from itertools import compress
 from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
 
+from .. import bulk
 from ..api import Json
 from ..api.operations import Viewpoint
 from ..evidence import animation
 from ..evidence.report import MAX_OBJECTS, Report
 from ..link.call import Reply, print_failure
 from ..picture import cameras
-from ..picture.bounds import Bounds, bounds_of, enclosing, world_boxes
+from ..picture.bounds import Bounds, bounds_of, boxes_of, enclosing
+from ..picture.survey import Survey
 from ..safety.changes import Changes
 from .pictures import sheet_of
 from .services import Job
@@ -23,34 +24,17 @@ _SIDE, _POSES = 384, 6
 _DETAIL = 0.2  # A change smaller than this share of the scene gets a close view.
 
 
-Heights = dict[int, float]
-"""The bottom of each object's box, by session id."""
-
-
-def present_heights() -> Heights:
-    objects = bpy.context.view_layer.objects
-    uids = np.empty(len(objects), np.int32)
-    objects.foreach_get("session_uid", uids)
-    return dict(zip(uids.tolist(), world_boxes()[1][..., 2].min(axis=1).tolist(), strict=True))
-
-
-def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool, heights: Heights | None = None) -> Reply:
+def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool, before: Survey | None = None) -> Reply:
     """The edit is made and kept, whatever goes wrong here."""
     try:
         with job.services.watcher.unseen():
             actions = [name for name in changes.present("actions") if name in bpy.data.actions]
-            names = set(changes.present("objects"))
             moved = animation.moved_by(actions) if actions else []
-            objects = bpy.data.objects
-            changed = (
-                [objects[name] for name in names]
-                if len(names) < 20
-                else [item for item in objects if item.name in names]
-            )
+            changed = bulk.having(bpy.data.objects, changes.object_ids) if changes.object_ids else []
             report = Report(
                 sorted(changed, key=lambda item: item.name) + moved,
                 actions if moved else [],
-                _unmoved(changed, heights),
+                _unmoved(changed[:MAX_OBJECTS], before) if before else (),
             )
             if report.objects:
                 job.call.extras["report"] = report.gather()
@@ -63,12 +47,12 @@ def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool, he
     return reply
 
 
-def _unmoved(changed: list[Any], before: Heights | None) -> set[str]:
-    old = [item for item in changed[:MAX_OBJECTS] if before and item.session_uid in before]
-    bottoms = {item: min((item.matrix_world @ Vector(corner)).z for corner in item.bound_box) for item in old}
-    return {
-        item.name for item, z in bottoms.items() if before and math.isclose(z, before[item.session_uid], abs_tol=1e-5)
-    }
+def _unmoved(changed: list[Any], before: Survey) -> set[str]:
+    """Those whose box has its bottom at the same height as before."""
+    places = bulk.places_in(before.ids, bulk.ids_of(changed))
+    old = list(compress(changed, places >= 0))
+    then, now = (boxes[..., 2].min(axis=1) for boxes in (before.boxes(places[places >= 0]), boxes_of(old)))
+    return {item.name for item in compress(old, np.isclose(then, now, rtol=0, atol=1e-5))}
 
 
 def _views(report: Report, job: Job) -> tuple[Json, bytes]:

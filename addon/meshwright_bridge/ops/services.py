@@ -11,6 +11,7 @@ from ..safety.history import History
 from ..safety.transaction import Edit, Transactions
 from ..watcher import Watcher
 from .namespace import Namespace
+from .outline_rows import Reading
 
 
 class Services:
@@ -19,8 +20,8 @@ class Services:
         self.transactions = Transactions(watcher, history, catch_up)
         self.painter = Painter(watcher)
         self.namespace = Namespace()
-        self.outline: tuple[str | None, dict[str, tuple[object, ...]]] = (None, {})
-        """The version and rows of the scene tree, as it was last read."""
+        self.outline: Reading | None = None
+        """The scene tree, as it was last read."""
 
     def save_checkpoint(self, folder: Path) -> None:
         with self.watcher.unseen():

@@ -16,7 +16,7 @@ from ..evidence.pieces import Piece, things, visible_pieces
 from ..evidence.solids import Part
 from ..evidence.topology import examine
 from ..link.call import Reply
-from ..picture.bounds import Points
+from ..picture.survey import Points
 from .services import Job
 
 _MAX_TRIANGLES = 2_000_000

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import compress, product
+from operator import attrgetter
 from typing import Any
 
 import bpy
@@ -11,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..blender_context import metres_per_unit
+from ..bulk import read
+from .survey import GEOMETRY, Points, Survey, in_world
 
-Points = NDArray[np.float64]
-
-GEOMETRY = {"CURVE", "CURVES", "FONT", "GREASEPENCIL", "MESH", "META", "POINTCLOUD", "SURFACE", "VOLUME"}
 _MAX_INSTANCES = 5000  # Past these, the instancers' own boxes stand for the rest.
 _MAX_EXACT_OBJECTS, _MAX_EXACT_VERTICES = 300, 100_000
 _BACKDROP_RATIO, _FLAT = 3, 1e-3
@@ -52,7 +52,7 @@ def bounds_of(objects: list[Any], *, with_children: bool = True) -> Bounds:
     """Of these objects and their children. Around their origins, if none has a shape."""
     family = with_descendants(objects) if with_children else set(objects)
     shaped = [item for item in family if item.type in GEOMETRY]
-    boxes, instances = _placed([(item.matrix_world, item.bound_box) for item in shaped]), instance_boxes(family)
+    boxes, instances = boxes_of(shaped), instance_boxes(family)
     sound = _sound(boxes)
     if sound.any() or len(instances):
         return _bounds(list(compress(shaped, sound)), boxes[sound], instances)
@@ -62,29 +62,30 @@ def bounds_of(objects: list[Any], *, with_children: bool = True) -> Bounds:
 
 def visible_bounds() -> tuple[Bounds, Bounds]:
     """Of the subject, and of everything. They differ by floors and backdrops that dwarf the rest."""
-    layer, (objects, boxes) = bpy.context.view_layer, world_boxes()
-    shown = [item.visible_get(view_layer=layer) for item in objects]
-    kept = _sound(boxes) & np.array([item.type in GEOMETRY for item in objects], bool) & np.array(shown, bool)
-    instances = instance_boxes(set(compress(objects, shown)))
+    survey = Survey()
+    (lows, highs), kept = survey.extents, survey.shaped & survey.visible
+    instances = instance_boxes(set(survey.instancers()))
     if not kept.any() and not len(instances):
         nothing = Bounds(_box((-1, -1, 0), (1, 1, 1)), empty=True)
         return nothing, nothing
-    whole = _around(boxes[kept], instances)
-    sizes = np.ptp(np.nan_to_num(boxes), axis=1)
-    solid = kept & (sizes.min(axis=1) > _FLAT * sizes.max(axis=1))
-    if solid.any():
-        kept &= solid | (sizes.max(axis=1) < _BACKDROP_RATIO * 2 * _around(boxes[solid], instances).radius)
-    return _bounds(list(compress(objects, kept)), boxes[kept], instances), whole
+
+    def around(chosen: NDArray[np.bool_]) -> Bounds:
+        return _around(lows[chosen], highs[chosen], instances)
+
+    subject = whole = around(kept)
+    sides = np.nan_to_num(highs).T - np.nan_to_num(lows).T
+    longest = reduce(np.maximum, sides)
+    solid = kept & (reduce(np.minimum, sides) > _FLAT * longest)
+    if solid.any() and (kept != solid).any():
+        kept &= solid | (longest < _BACKDROP_RATIO * 2 * around(solid).radius)
+        subject = around(kept)
+    if len(places := np.flatnonzero(kept)) <= _MAX_EXACT_OBJECTS:
+        subject = _bounds(survey.objects(places), survey.boxes(places), instances)
+    return subject, whole
 
 
-def world_boxes() -> tuple[list[Any], Points]:
-    """Every object of the view layer, and the corners of its box."""
-    objects = bpy.context.view_layer.objects
-    matrices, corners = np.empty(len(objects) * 16, np.float32), np.empty(len(objects) * 24, np.float32)
-    if len(objects):
-        objects.foreach_get("matrix_world", matrices)
-        objects.foreach_get("bound_box", corners)
-    return objects.values(), _in_world(matrices.reshape(-1, 4, 4).transpose(0, 2, 1), corners.reshape(-1, 8, 3))
+def boxes_of(objects: list[Any]) -> Points:
+    return _placed([(item.matrix_world, item.bound_box) for item in objects])
 
 
 def enclosing(several: list[Bounds]) -> Bounds:
@@ -94,7 +95,7 @@ def enclosing(several: list[Bounds]) -> Bounds:
 def with_descendants(objects: list[Any]) -> set[Any]:
     """`children_recursive` reads the whole file for each object that it is asked of."""
     children = defaultdict(list)
-    for item in bpy.data.objects:
+    for item in filter(attrgetter("parent"), bpy.data.objects):
         children[item.parent].append(item)
     family = list(objects)
     for member in family:
@@ -114,9 +115,8 @@ def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
         if count == 0 and len(instances):
             continue  # Its nodes make only instances, and its box is that of the mesh that they threw away.
         if 0 < count <= budget:
-            vertices, matrix = np.empty(count * 3, np.float32), np.array(item.matrix_world)
-            evaluated.data.vertices.foreach_get("co", vertices)
-            parts.append(vertices.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3])
+            vertices, matrix = read(evaluated.data.vertices, "co", np.float32, 3), np.array(item.matrix_world)
+            parts.append(vertices @ matrix[:3, :3].T + matrix[:3, 3])
             budget -= count
         else:
             parts.append(box)
@@ -130,8 +130,8 @@ def instance_boxes(owners: set[Any]) -> Points:
     placed = []
     # Going through them means going through every object, so first see whether any of these can have some.
     may_have = any(item.is_instancer or len(item.modifiers) or item.type != "MESH" for item in owners)
-    for instance in graph.object_instances if may_have else ():
-        if instance.is_instance and instance.object.type in GEOMETRY and instance.parent.original in owners:
+    for instance in filter(attrgetter("is_instance"), graph.object_instances) if may_have else ():
+        if instance.object.type in GEOMETRY and instance.parent.original in owners:
             placed.append((instance.matrix_world.copy(), [corner[:] for corner in instance.object.bound_box]))
             if len(placed) == _MAX_INSTANCES:
                 break
@@ -142,13 +142,7 @@ def instance_boxes(owners: set[Any]) -> Points:
 
 def _placed(placed: list[tuple[Any, Any]]) -> Points:
     matrices = np.array([matrix for matrix, _ in placed]).reshape(-1, 4, 4)
-    return _in_world(matrices, np.array([corners for _, corners in placed]).reshape(-1, 8, 3))
-
-
-def _in_world(matrices: NDArray[Any], corners: NDArray[Any]) -> Points:
-    with np.errstate(invalid="ignore", over="ignore"):
-        boxes: Points = corners.astype(float) @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
-    return boxes
+    return in_world(matrices, np.array([corners for _, corners in placed]).reshape(-1, 8, 3))
 
 
 def _sound(boxes: Points) -> NDArray[np.bool_]:
@@ -157,7 +151,7 @@ def _sound(boxes: Points) -> NDArray[np.bool_]:
 
 
 def _around(*groups: Points) -> Bounds:
-    everything = Bounds(np.concatenate(groups).reshape(-1, 3))
+    everything = Bounds(np.concatenate([group.reshape(-1, 3) for group in groups]))
     return Bounds(_box(everything.low, everything.high))
 
 

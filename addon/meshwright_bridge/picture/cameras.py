@@ -10,7 +10,8 @@ from mathutils import Euler, Matrix, Vector
 from ..api.errors import BridgeError
 from ..api.operations import FLAT_VIEWS, TAN_HALF_VIEW, Viewpoint
 from ..blender_context import main_region, main_viewport
-from .bounds import Bounds, Points
+from .bounds import Bounds
+from .survey import Points
 
 HALF_SENSOR_MM = 36
 """Of the viewport's lens."""

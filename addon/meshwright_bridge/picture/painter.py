@@ -1,6 +1,6 @@
 """Draws a view off screen in solid shading, whatever the user's viewport shows and whether or not it can be seen."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import gpu
@@ -15,6 +15,7 @@ from .cameras import View
 from .rendered import render_view
 
 _MAX_TEXTURES = 12
+_CANVASES_KEPT = 3  # The preview, its draft, and the agent's views.
 _SHADING = {
     "type": "SOLID",
     "light": "STUDIO",
@@ -36,12 +37,18 @@ _OUTLINE_ALONE = {"show_overlays": True, "show_outline_selected": True} | dict.f
 )
 
 
+class Style(NamedTuple):
+    show_selection: bool = False
+    wires: str = "none"
+    smooth: bool = True
+
+
 class Painter:
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
         self._bounds: tuple[int, tuple[Bounds, Bounds]] | None = None
         self._colours: tuple[int, dict[int, colours.Colour]] | None = None
-        self._canvas: Any = None
+        self._canvases: dict[tuple[int, int], Any] = {}
         self._outlined: list[str] = []
 
     def bounds(self) -> tuple[Bounds, Bounds]:
@@ -50,16 +57,16 @@ class Painter:
             self._bounds = (self._watcher.revision, visible_bounds())
         return self._bounds[1]
 
-    def paint(self, view: View, width: int, height: int, *, show_selection: bool = False, wires: str = "none") -> bytes:
+    def paint(self, view: View, width: int, height: int, style: Style = Style()) -> bytes:  # noqa: B008
         """Premultiplied RGBA, top row first."""
         with self._watcher.unseen():
             area = _borrowed_viewport() if graphics.available() is graphics.Graphics.OFFSCREEN else None
-            if area is None and wires != "none":
+            if area is None and style.wires != "none":
                 raise BridgeError("With no window, wireframe needs Blender 5.2 or later, and OpenGL.")
             if area is None:
                 pixels = render_view(view, width, height)
             else:
-                pixels = self._draw(area, view, (width, height), show_selection, wires)
+                pixels = self._draw(area, view, (width, height), style)
         return bytes(pixels.reshape(height, -1)[::-1].tobytes())
 
     def _stand_ins(self) -> dict[int, colours.Colour]:
@@ -67,14 +74,16 @@ class Painter:
             self._colours = (self._watcher.revision, colours.stand_ins())
         return self._colours[1]
 
-    def _draw(self, area: Any, view: View, size: tuple[int, int], show_selection: bool, wires: str) -> Any:
-        if self._canvas is None or (self._canvas.width, self._canvas.height) != size:
-            if self._canvas:
-                self._canvas.free()
-            self._canvas = None
-            self._canvas = gpu.types.GPUOffScreen(*size)
-        space, layer = area.spaces.active, bpy.context.view_layer
-        outlined = layer.objects.selected.keys() if show_selection else []
+    def _canvas(self, size: tuple[int, int]) -> Any:
+        canvas = self._canvases.pop(size, None)
+        if len(self._canvases) == _CANVASES_KEPT:
+            self._canvases.pop(next(iter(self._canvases))).free()
+        self._canvases[size] = canvas or gpu.types.GPUOffScreen(*size)
+        return self._canvases[size]
+
+    def _draw(self, area: Any, view: View, size: tuple[int, int], style: Style) -> Any:
+        space, layer, canvas, wires = area.spaces.active, bpy.context.view_layer, self._canvas(size), style.wires
+        outlined = layer.objects.selected.keys() if style.show_selection else []
         # Blender leaves a dark ghost of an outline in the next picture, even on a new canvas.
         draws, self._outlined = 2 if self._outlined not in ([], outlined) else 1, outlined
         overlays = _OUTLINE_ALONE if outlined else {"show_overlays": False}
@@ -86,11 +95,12 @@ class Painter:
         with (
             overriding(space.shading, **shading),
             overriding(space.overlay, **overlays),
-            overriding_preferences("system", viewport_aa="FXAA"),  # The default draws the scene eight times.
+            # The default draws the scene eight times.
+            overriding_preferences("system", viewport_aa="FXAA" if style.smooth else "OFF"),
             colours.standing_in(self._stand_ins()),
         ):
             for _ in range(draws):
-                self._canvas.draw_view3d(
+                canvas.draw_view3d(
                     bpy.context.scene,
                     layer,
                     space,
@@ -101,7 +111,7 @@ class Painter:
                     draw_background=False,
                 )
         pixels = np.empty(size[0] * size[1] * 4, np.uint8)
-        with self._canvas.bind():
+        with canvas.bind():
             buffer = gpu.types.Buffer("UBYTE", pixels.size, pixels)
             gpu.state.active_framebuffer_get().read_color(0, 0, *size, 4, 0, "UBYTE", data=buffer)
         if outlined or wires != "none":  # Their soft edges come out brighter than premultiplied colour can be.

@@ -6,14 +6,16 @@ from typing import Any
 
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
+from .. import bulk
 from ..api import Json
 from ..blender_context import data_collections
 
 MAX_LISTED = 50
 
 Names = dict[str, list[str]]
-Inventory = dict[str, tuple[list[int], list[str]]]
+Inventory = dict[str, tuple[NDArray[np.int32], list[str]]]
 
 
 class ChangeTracker:
@@ -46,20 +48,21 @@ class ChangeTracker:
 
     def finish(self) -> "Changes":
         changes = Changes()
-        touched = self._touched | set(self._owners_of_embedded())
+        touched = np.array([*self._touched, *self._owners_of_embedded()], np.int32)
         for collection, (ids, names) in _inventory().items():
             old_ids, old_names = self._before[collection]
-            if (ids, names) == (old_ids, old_names) and touched.isdisjoint(ids):
+            if not (names or old_names):
                 continue
-            old = dict(zip(old_ids, old_names, strict=True))
-            for uid, name in zip(ids, names, strict=True):
-                was = old.pop(uid, None)
-                if was is None:
-                    changes.added[collection].append(name)
-                elif was != name or uid in touched:
-                    changes.changed[collection].append(name)
-            if old:
-                changes.removed[collection] = list(old.values())
+            was, differs = bulk.places_in(old_ids, ids), np.isin(ids, touched)
+            kept = was >= 0
+            if names != old_names or not np.array_equal(ids, old_ids):
+                differs[kept] |= np.array(old_names, object)[was[kept]] != np.array(names, object)[kept]
+                if len(gone := np.delete(np.arange(len(old_ids)), was[kept])):
+                    changes.removed[collection] = [old_names[place] for place in gone.tolist()]
+            for place in np.flatnonzero(differs | ~kept).tolist():
+                (changes.changed if kept[place] else changes.added)[collection].append(names[place])
+            if collection == "objects":
+                changes.object_ids = ids[differs | ~kept].tolist()
         if not changes and (self._something or self._frame != bpy.context.scene.frame_current):
             changes.changed["scenes"].append(bpy.context.scene.name)
         return changes
@@ -80,6 +83,8 @@ class Changes:
         self.added: Names = defaultdict(list)
         self.changed: Names = defaultdict(list)
         self.removed: Names = {}
+        self.object_ids: list[int] = []
+        """Of those added or changed."""
 
     def __bool__(self) -> bool:
         return bool(self.added or self.changed or self.removed)
@@ -101,11 +106,5 @@ class Changes:
 
 
 def _inventory() -> Inventory:
-    inventory = {}
-    for name in data_collections():
-        collection = getattr(bpy.data, name)
-        ids = np.empty(len(collection), np.int32)
-        if ids.size:
-            collection.foreach_get("session_uid", ids)
-        inventory[name] = (ids.tolist(), collection.keys())
-    return inventory
+    collections = {name: getattr(bpy.data, name) for name in data_collections()}
+    return {name: (bulk.ids_in(collection), collection.keys()) for name, collection in collections.items()}

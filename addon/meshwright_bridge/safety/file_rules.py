@@ -31,8 +31,7 @@ def anchored(path: str | bytes | Path) -> str:
 
 class FileRules:
     def __init__(self, workspace: Path) -> None:
-        self._writable = [workspace.resolve(), Path(bpy.app.tempdir).resolve(), (home() / "scratch").resolve()]
-        self._own_file = Path(bpy.data.filepath).resolve() if bpy.data.filepath else None
+        self._folders, self._file = [workspace, Path(bpy.app.tempdir), home() / "scratch"], bpy.data.filepath
 
     def need(self, permission: Permission, target: str) -> Need | None:
         if target in _DEVICES:
@@ -56,6 +55,14 @@ class FileRules:
             return True
         beside_scene = self._own_file is not None and path.is_relative_to(self._own_file.parent)
         return (beside_scene and path.suffix.lower() in _ASSET_SUFFIXES) or path in self._used_by_scene
+
+    @cached_property
+    def _writable(self) -> list[Path]:
+        return [folder.resolve() for folder in self._folders]
+
+    @cached_property
+    def _own_file(self) -> Path | None:
+        return Path(self._file).resolve() if self._file else None
 
     @cached_property
     def _used_by_scene(self) -> set[Path]:

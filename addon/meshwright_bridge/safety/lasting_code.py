@@ -7,6 +7,8 @@ import bpy
 
 from .instrument import SCRIPT_FILE
 
+_KINDS = [name for name in dir(bpy.app.handlers) if isinstance(getattr(bpy.app.handlers, name), list)]
+
 
 class LastingCode:
     def __init__(self) -> None:
@@ -15,10 +17,11 @@ class LastingCode:
 
     def additions(self) -> Iterator[str]:
         for name, handlers in _handler_lists().items():
-            if any(_from_script(handler) and handler not in self._handlers[name] for handler in handlers):
+            before = self._handlers[name]
+            if handlers != before and any(_from_script(each) and each not in before for each in handlers):
                 yield f"bpy.app.handlers.{name}"
         drivers = bpy.app.driver_namespace
-        if any(_from_script(value) and self._drivers.get(key) is not value for key, value in drivers.items()):
+        if any(self._drivers.get(key) is not value and _from_script(value) for key, value in drivers.items()):
             yield "bpy.app.driver_namespace"
 
     def put_back(self) -> None:
@@ -29,8 +32,7 @@ class LastingCode:
 
 
 def _handler_lists() -> dict[str, list[Any]]:
-    handlers = bpy.app.handlers
-    return {name: value for name in dir(handlers) if isinstance(value := getattr(handlers, name), list)}
+    return {name: getattr(bpy.app.handlers, name) for name in _KINDS}
 
 
 def _from_script(function: Any) -> bool:

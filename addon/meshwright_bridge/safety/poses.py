@@ -1,5 +1,6 @@
 """Poses that are not keyed yet. Blender puts the keyed ones in their place when it loads a file or undoes."""
 
+from operator import attrgetter
 from typing import Any
 
 import bpy
@@ -14,10 +15,8 @@ _CHANNELS = {"location": 3, "rotation_euler": 3, "rotation_quaternion": 4, "rota
 
 
 def read() -> Poses:
-    animated = (
-        (item for item in bpy.data.objects if item.animation_data and not item.library) if bpy.data.actions else ()
-    )
-    return {item.name: _rows(item) for item in animated}
+    animated = filter(attrgetter("animation_data"), bpy.data.objects) if bpy.data.actions else ()
+    return {item.name: _rows(item) for item in animated if not item.library}
 
 
 def write(poses: Poses) -> None:

@@ -13,6 +13,7 @@ from zipfile import BadZipFile
 import bpy
 import numpy as np
 
+from .. import bulk
 from ..api import checkpoints
 from ..api.checkpoints import ARRAYS, MANIFEST, SCENE, Manifest, UnusedData
 from ..api.errors import BridgeError
@@ -125,8 +126,6 @@ def _load_as(blend: Path, path: str) -> None:
 def _unused_data() -> Iterator[tuple[str, Any]]:
     for name in data_collections():
         collection = getattr(bpy.data, name)
-        users = np.empty(len(collection), np.int32)
-        if users.size and name not in ("libraries", "shape_keys"):
-            collection.foreach_get("users", users)
-            if not users.all():
-                yield from ((name, data) for data in collection if not data.users and not data.library)
+        if name not in ("libraries", "shape_keys"):
+            unused = bulk.at(collection, np.flatnonzero(bulk.read(collection, "users", np.int32) == 0))
+            yield from ((name, data) for data in unused if not data.library)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import bpy
 import numpy as np
 
+from .. import bulk
 from ..blender_context import evaluate
-
-_EDIT_MODE = 1
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ def current() -> Mode | None:
     active = objects.active
     if active is None or active.mode == "OBJECT":
         return None
-    together = frozenset(item.session_uid for item in objects if item.mode == active.mode)
+    together = frozenset(bulk.ids_in(objects)[bulk.where_choice(objects, "mode", [active.mode])].tolist())
     return Mode(active.mode, active.session_uid, together)
 
 
@@ -40,7 +39,7 @@ def leave() -> Mode | None:
 def enter(mode: Mode) -> bool:
     """False if its object is gone or hidden."""
     objects = bpy.context.view_layer.objects
-    found = {item.session_uid: item for item in objects if item.session_uid in mode.objects and item.visible_get()}
+    found = {item.session_uid: item for item in bulk.having(objects, mode.objects) if item.visible_get()}
     if mode.active not in found:
         return False
     for item in list(objects.selected):
@@ -57,11 +56,8 @@ def enter(mode: Mode) -> bool:
 def _leave_strays() -> None:
     """A script can make another object active while the first is still in Edit Mode."""
     objects = bpy.context.view_layer.objects
-    modes = np.empty(len(bpy.data.objects), np.int32)
-    bpy.data.objects.foreach_get("mode", modes)
     active = objects.active
-    for index in np.flatnonzero(modes == _EDIT_MODE):
-        stray = bpy.data.objects[int(index)]
+    for stray in bulk.at(bpy.data.objects, np.flatnonzero(bulk.where_choice(bpy.data.objects, "mode", ["EDIT"]))):
         if stray.mode == "EDIT" and stray.name in objects:
             objects.active = stray
             _switch("OBJECT")

@@ -4,7 +4,7 @@ from meshwright.blender.link import BlenderError
 from meshwright.core.events import Signal
 from meshwright.session.connection import Connection
 from meshwright.session.outline import Outline
-from meshwright.session.refresher import QUIET_S, Refresher
+from meshwright.session.refresher import Refresher
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import Code
 from meshwright_bridge.api.window_operations import Inspect, SetModifierInput
@@ -31,12 +31,12 @@ class Inspection:
     def look_at(self, uid: int | None) -> None:
         """Also for one that cannot be selected, being hidden or outside the object in Edit Mode."""
         self._subject = uid
-        self._refresher.request()
+        self._refresher.hurry()
 
     def watch(self, watched: bool) -> None:
         """Nothing is read while nobody can see it."""
         self._watched = watched
-        self._refresher.request()
+        self._refresher.hurry()
 
     def adjust(self, change: SetModifierInput, gesture: str) -> None:
         """Values that come faster than Blender takes them are skipped, but never the last of a gesture."""
@@ -52,7 +52,7 @@ class Inspection:
         finally:
             self._sending = False
             self._unsent.clear()
-            self._refresher.request()
+            self._refresher.hurry()
 
     def _follow_selection(self) -> None:
         outline = self._outline
@@ -64,17 +64,18 @@ class Inspection:
 
     def _received(self, event: Json) -> None:
         if event["event"] == "changed":
-            self._refresher.request(QUIET_S)
+            self._refresher.request(burst=not event["by_hand"])
 
-    async def _fetch(self) -> None:
+    async def _fetch(self) -> Json | None:
         if not self._watched:
-            return
-        details = None
+            return None
+        reply = None
         if self._connection.instance and self._subject is not None:
             try:
-                details = (await self._connection.link.call(Inspect(self._subject))).message["result"]
+                reply, _ = await self._connection.link.call(Inspect(self._subject))
             except BlenderError as error:
                 if error.code != Code.FAILED:  # Otherwise it has been deleted.
                     raise
-        self.details = details
+        self.details = reply and reply["result"]
         self.changed.emit()
+        return reply

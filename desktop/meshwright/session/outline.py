@@ -10,11 +10,11 @@ from meshwright.core.errors import UserError
 from meshwright.core.events import Signal
 from meshwright.core.text import tr
 from meshwright.session.connection import Connection
-from meshwright.session.refresher import QUIET_S, Refresher
+from meshwright.session.refresher import Refresher
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.operations import JumpToObject, Operation
 from meshwright_bridge.api.permissions import Terms
-from meshwright_bridge.api.window_operations import COLLECTION, ReadOutline, Rename, Row, Select, SetVisible, State
+from meshwright_bridge.api.window_operations import ReadOutline, Rename, Row, Select, SetVisible, State
 
 MAX_NAMED = 50
 _SELECTED, _ACTIVE = int(State.SELECTED), int(State.ACTIVE)
@@ -34,12 +34,13 @@ class Outline:
         self.follower: Callable[[list[Row], list[str]], Awaitable[None]] | None = None
         """Is given the rows that changed and the keys that went. The next change waits for it."""
         self._connection = connection
+        self._marked: dict[str, Row] = {}
         self._version = self._document = ""
         self._refresher = Refresher(self._fetch, connection)
         connection.event.connect(self._received)
 
     def refresh(self) -> None:
-        self._refresher.request()
+        self._refresher.hurry()
 
     def names(self) -> list[str]:
         return list(dict.fromkeys(row.name for row in self.rows.values()))
@@ -85,22 +86,32 @@ class Outline:
 
     def _received(self, event: Json) -> None:
         if event["event"] == "changed" and event["tree"]:
-            self._refresher.request(QUIET_S)
+            self._refresher.request(burst=not event["by_hand"])
 
-    async def _fetch(self) -> None:
-        reply: Json = {"version": "", "document": "", "mode": "OBJECT", "whole": True, "rows": []}
-        if self._connection.instance:
-            reply = (await self._connection.link.call(ReadOutline(self._version))).message["result"]
+    async def _fetch(self) -> Json | None:
+        if self._connection.instance is None:
+            await self._take({"version": "", "document": "", "mode": "OBJECT", "whole": True, "rows": []})
+            return None
+        reply, _ = await self._connection.link.call(ReadOutline(self._version))
+        await self._take(reply["result"])
+        return reply
+
+    async def _take(self, reply: Json) -> None:
         await _breathe(reply["rows"])
         rows = list(map(Row._make, reply["rows"]))
         removed = list(self.rows.keys() - {row.key for row in rows}) if reply["whole"] else reply["removed"]
         for key in removed:
             del self.rows[key]
-        self.rows.update((row.key, row) for row in rows)
+            self._marked.pop(key, None)
+        for row in rows:
+            self.rows[row.key] = row
+            if row.state & (_SELECTED | _ACTIVE):
+                self._marked[row.key] = row
+            else:
+                self._marked.pop(row.key, None)
         self._version, self._document, self.mode = reply["version"], reply["document"], reply["mode"]
-        marked = [row for row in self.rows.values() if row.state & (_SELECTED | _ACTIVE) and row.type != COLLECTION]
-        self.selected = {row.id: row for row in marked if row.state & _SELECTED}
-        self.active = next((row for row in marked if row.state & _ACTIVE), None)
+        self.selected = {row.id: row for row in self._marked.values() if row.state & _SELECTED}
+        self.active = next((row for row in self._marked.values() if row.state & _ACTIVE), None)
         await _breathe(rows)
         if self.follower:
             await self.follower(rows, removed)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from meshwright.core.errors import UserError
 from meshwright.core.events import Signal
 from meshwright.session.connection import Connection
-from meshwright.session.refresher import QUIET_S, Refresher
+from meshwright.session.drafts import STILL_S, Drafts
+from meshwright.session.refresher import Refresher
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.operations import DrawPreview, Viewpoint
 from meshwright_bridge.api.schema import parse
@@ -48,6 +49,9 @@ class PreviewFeed:
         self._wanted: DrawPreview | None = None
         self._drawn: tuple[DrawPreview, int] | None = None
         self._revision = 0
+        self._drafts, self._is_draft = Drafts(), False
+        self._stillness: asyncio.TimerHandle | None = None
+        """Runs from each frame until things count as still."""
         self._go_to: int | None = None
         self._playing: asyncio.Task[None] | None = None
         self._refresher = Refresher(self._fetch, connection)
@@ -65,7 +69,12 @@ class PreviewFeed:
 
     @property
     def is_current(self) -> bool:
+        """Whether the frame shows the scene as it is, if only as a draft."""
         return self._drawn is not None and self._drawn[0] == self._wanted and self._drawn[1] >= self._revision
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_current and not self._is_draft
 
     def show(self, wanted: DrawPreview | None) -> None:
         """Sets the picture to keep fresh. None while nobody can see it."""
@@ -73,7 +82,7 @@ class PreviewFeed:
             self.pause()
         if wanted != self._wanted:
             self._wanted = wanted
-            self._refresher.request()
+            self._refresher.hurry()
 
     async def pick(self, x: float, y: float) -> int | None:
         if self.frame is None:
@@ -84,7 +93,7 @@ class PreviewFeed:
     def go_to(self, frame: int) -> None:
         """Moves Blender's own playhead. Frames that are asked for faster than they can be drawn are dropped."""
         self._go_to = frame
-        self._refresher.request()
+        self._refresher.hurry()
 
     def play(self) -> None:
         if self.frame and not self._playing:
@@ -118,28 +127,44 @@ class PreviewFeed:
                 self.pause()  # Or the next frame would wipe a pose that they have not keyed yet.
         else:
             return
-        self._refresher.request(QUIET_S)
+        self._refresher.request(burst=not event.get("by_hand", True))
 
-    async def _fetch(self) -> None:
+    async def _fetch(self) -> Json | None:
         wanted, go_to, self._go_to = self._wanted, self._go_to, None
+        outdated, moving, reply = go_to is not None or not self.is_current, self._stillness is not None, None
         if self._connection.instance is None:
             self.frame, self.problem = None, ""
-        elif wanted is None or (go_to is None and self.is_current):
-            return
+        elif wanted is None or not (outdated or (self._is_draft and not moving)):
+            return None
         else:
             try:
-                await self._draw(wanted, go_to)
+                reply = await self._draw(wanted, self._drafts.of(wanted, moving=moving) if outdated else wanted, go_to)
             except UserError as error:
                 self.problem, self._drawn = str(error), None
                 self.pause()
+        if outdated:
+            self._wait_for_stillness()
         self.changed.emit()
+        return reply
 
-    async def _draw(self, wanted: DrawPreview, go_to: int | None) -> None:
+    def _wait_for_stillness(self) -> None:
+        def still() -> None:
+            self._stillness = None
+            if self._is_draft:
+                self._refresher.request(burst=False)
+
+        if self._stillness:
+            self._stillness.cancel()
+        self._stillness = asyncio.get_running_loop().call_later(STILL_S, still)
+
+    async def _draw(self, wanted: DrawPreview, drawn: DrawPreview, go_to: int | None) -> Json:
         link = self._connection.link
         # Sent together, so that Blender does not stop to draw its own window between them.
-        calls = [*([] if go_to is None else [link.call(SetFrame(go_to))]), link.call(wanted)]
+        calls = [*([] if go_to is None else [link.call(SetFrame(go_to))]), link.call(drawn)]
         self._drawn = wanted, -1
         reply, pixels = (await asyncio.gather(*calls))[-1]
+        self._is_draft = drawn != wanted
+        self._drafts.note_cost(drawn, reply["seconds"])
         result = reply["result"]
         self.problem, self._drawn = "", self._drawn and (wanted, result["revision"])
         self.frame = PreviewFrame(
@@ -152,3 +177,4 @@ class PreviewFeed:
             tuple(result["unproject"]),
             Animation(**result["animation"]),
         )
+        return reply

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape
 from itertools import groupby
-from typing import Any
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING, Any
 
 from meshwright.ui.theme import Colours, colours
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 MAX_HIGHLIGHTED = 15_000
 _SECTION, _LONGEST_SECTION = 1500, 2500
@@ -85,7 +86,9 @@ def _coloured(code: str, palette: Colours) -> Iterator[tuple[str, str]]:
 
 
 @cache
-def _markdown(coloured: bool) -> MarkdownIt:
+def _markdown(coloured: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
     """With no HTML and no images: a name from the scene may turn up in the model's reply."""
 
     def show_code(code: str, language: str, _attributes: str) -> str:

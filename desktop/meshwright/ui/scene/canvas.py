@@ -87,8 +87,8 @@ class Canvas(QWidget):
         if self.viewpoint.follow == "nothing":
             self.look(self._fixed())
 
-    def pixel_size(self, *, sharp: bool = True) -> tuple[int, int]:
-        scale = min(self.devicePixelRatio() if sharp else 1, _MAX_SIDE / max(self.width(), self.height(), 1))
+    def pixel_size(self) -> tuple[int, int]:
+        scale = min(self.devicePixelRatio(), _MAX_SIDE / max(self.width(), self.height(), 1))
         return max(round(self.width() * scale), 16), max(round(self.height() * scale), 16)
 
     def event(self, event: QEvent) -> bool:
@@ -146,7 +146,6 @@ class Canvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         was_click, place = self._grabbed is not None and not self._dragging, self._place(self.image)
         self._grabbed, self._dragging = None, False
-        self._ask()
         if (
             was_click
             and event.button() == Qt.MouseButton.LeftButton
@@ -191,17 +190,15 @@ class Canvas(QWidget):
         return replace(own, target=frame.viewpoint.target, distance=frame.viewpoint.distance)
 
     def _ask(self) -> None:
-        size = self.pixel_size(sharp=not (self._dragging or self._feed.playing))
         wires: Literal["none", "dark", "pale"] = "none"
         if self.wireframe:
             wires = "pale" if QColor(colours().text).lightness() > 128 else "dark"
         seen = self._shown and self._on_top and self.still.isNull()
-        self._feed.show(DrawPreview(*size, self.viewpoint, wires, show_selection=True) if seen else None)
+        self._feed.show(DrawPreview(*self.pixel_size(), self.viewpoint, wires, show_selection=True) if seen else None)
 
     def _frame_arrived(self) -> None:
         frame, layout = self._feed.frame, QImage.Format.Format_RGBA8888_Premultiplied
         self.image = QImage(frame.pixels, frame.width, frame.height, layout).copy() if frame else QImage()
-        self._ask()  # A pause brings the full resolution back.
         self.update()
 
     def _place(self, image: QImage) -> QRectF:
