@@ -12,16 +12,16 @@ import tempfile
 import time
 
 from meshwright.store.settings import Settings, save_settings
-from tests.benchmarks.speed import CUBES
+from tests.benchmarks.scenes import cubes
 from tests.support.blenders import script
 from tests.support.sessions import connected
 
 SCENES = {
-    "10 objects": CUBES.format(count=10),
+    "10 objects": cubes(10),
     "A chair of procedural wood": script("chair"),
     "A rig with two clips": script("rig"),
-    "1,000 objects": CUBES.format(count=1000),
-    "10,000 objects": CUBES.format(count=10_000),
+    "1,000 objects": cubes(1000),
+    "10,000 objects": cubes(10_000),
     "1 million triangles": "bpy.ops.mesh.primitive_uv_sphere_add(segments=1000, ring_count=500, radius=0.1)",
 }
 COLUMNS = ["`web`", "`unity`", "`print`", "`web`, command line", "Blender's glTF exporter", "Import, and undo"]

@@ -28,7 +28,7 @@ from meshwright.store.chats import Chat, Heading, Step, Text, Turn
 from meshwright.store.settings import Settings, save_settings
 from meshwright.ui.app import running_window
 from meshwright.ui.collector import collecting_here
-from tests.benchmarks.speed import at_rest
+from tests.benchmarks.timing import at_rest
 from tests.support.blenders import WindowedBlender, Wire, script, start_display
 from tests.support.scripted_api import KEY, ScriptedApi, run_code, say, use
 from tests.support.sessions import add, until

@@ -56,7 +56,7 @@ def wood(app):
 async def settled(app):
     """The frame, once it is of the view that was last asked for."""
     await asyncio.sleep(0.1)
-    await until(lambda: app.scene.preview.is_current)
+    await until(lambda: app.scene.preview.is_finished)
     return app.scene.preview.frame
 
 

@@ -134,12 +134,16 @@ class WheelEngine(Blender):
 
 
 class WindowedBlender(Blender):
-    def __init__(self, home, display, file=None, *, prefix=(), installed=False, plain=False, **environment):
+    patience = 30
+
+    def __init__(
+        self, home, display, file=None, *, prefix=(), installed=False, plain=False, size=(900, 640), **environment
+    ):
         """`plain` is a small window with no anti-aliasing, which software OpenGL redraws in a third of the time."""
         self.door, self.display = home / f"door-{time.monotonic_ns()}", display
         self.door.mkdir(parents=True)
         command = [*prefix, need_blender(), "--offline-mode", "--window-geometry", "0", "0"]
-        command += ["640", "480"] if plain else ["900", "640"]
+        command += map(str, (640, 480) if plain else size)
         command += [*([] if installed else ["--factory-startup"]), *([str(file)] if file else [])]
         command += ["--python-expr", "import bpy; bpy.context.preferences.system.viewport_aa = 'OFF'"] if plain else []
         command += ["--python", str(Path(__file__).with_name("side_door.py"))]
@@ -150,7 +154,7 @@ class WindowedBlender(Blender):
         """`step` names the undo step that Blender's own interface would push."""
         (self.door / "next").write_text(code + (f"\nbpy.ops.ed.undo_push(message={step!r})" if step else ""), "utf-8")
         (self.door / "next").replace(self.door / "in")
-        wait_for((self.door / "out").exists)
+        wait_for((self.door / "out").exists, self.patience)
         answer = json.loads((self.door / "out").read_text())
         (self.door / "out").unlink()
         assert "error" not in answer, answer["error"]

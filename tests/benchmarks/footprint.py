@@ -1,0 +1,99 @@
+"""What the app costs by being there: its start, its idle CPU and its memory."""
+
+import asyncio
+import random
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from meshwright.session.models import load_sdk
+from meshwright.store.window_state import WindowState
+from tests.benchmarks.timing import at_rest, figure
+
+_IDLE_S, _STARTS, _CALLS = 20, 9, 2000
+# Both programs tell when their window is on screen and their event loop is free.
+_WATCHED = """
+import os, time
+from PySide6 import QtCore, QtWidgets
+class Watched(QtWidgets.QApplication):
+    def __init__(self, arguments):
+        super().__init__(arguments)
+        self.timer = QtCore.QTimer(interval=1, timeout=self.look)
+        self.timer.start()
+    def look(self):
+        if any(window.isExposed() for window in self.topLevelWindows()):
+            self.timer.timeout.connect(lambda: (print(time.time(), flush=True), os._exit(0)))
+QtWidgets.QApplication = Watched
+"""
+_EMPTY = "app = Watched([]); window = QtWidgets.QMainWindow(); window.resize(1280, 800); window.show(); app.exec()"
+_APP = "from meshwright.__main__ import main; main()"
+_COUNT_REDRAWS = """
+redraws = []
+for space in (bpy.types.SpaceView3D, bpy.types.SpaceOutliner, bpy.types.SpaceProperties):
+    space.draw_handler_add(redraws.append, (1,), 'WINDOW', 'POST_PIXEL')
+"""
+
+
+def start():
+    def once(program):
+        started = time.time()
+        return (float(subprocess.check_output([sys.executable, "-c", _WATCHED + program])) - started) * 1000
+
+    WindowState(welcomed=True).save()
+    ours, empty = map(median, zip(*[(once(_APP), once(_EMPTY)) for _ in range(_STARTS)], strict=True))
+    return f"{figure(ours)} ms, and an empty PySide6 window {figure(empty)} ms: {ours / empty:.1f}×"
+
+
+async def idle(blender):
+    """Of the real program, beyond what Blender takes with the add-on turned off."""
+    blender.by_hand(_COUNT_REDRAWS)
+    with _program("--instance", blender.instance.id) as app:
+        await asyncio.sleep(8)
+        await at_rest(blender)
+        blender.by_hand("redraws.clear()")
+        (server,) = app.children()
+        shares = await _shares_of_a_core(app.pid, server.pid, blender.process.pid)
+        redraws = blender.value("len(redraws)")
+    blender.by_hand("bpy.ops.meshwright.toggle()")
+    await at_rest(blender)
+    shares[2] -= (await _shares_of_a_core(blender.process.pid))[0]
+    parts = "app {:.1%}, server {:.1%}, add-on {:.1%}".format(*shares)
+    return f"{sum(shares):.1%} of a core ({parts}), and {redraws} redraws"
+
+
+async def memory(ours):
+    """The window's process also holds the benchmark."""
+    await load_sdk(ours.session.settings)
+    (server,) = [each for each in psutil.Process().children() if "--workspace" in each.cmdline()]
+    works = {ours.read: 75, lambda: ours.tool("get_object_detail_summary", name="Subject"): 20}
+    works |= {ours.edit: 2, ours.tree: 2, ours.frame: 0.5, ours.edit_with_picture: 0.5}
+    sizes = []
+    for number, work in enumerate(random.Random(1).choices(list(works), list(works.values()), k=_CALLS), 1):
+        await work()
+        if number % (_CALLS // 4) == 0:
+            sizes.append(f"{(psutil.Process().memory_info().rss + server.memory_info().rss) / 1e6:.0f}")
+    return f"{', '.join(sizes)} MB, after each quarter of {_CALLS:,} calls"
+
+
+@contextmanager
+def _program(*arguments):
+    WindowState(welcomed=True).save()
+    with psutil.Popen([sys.executable, "-m", "meshwright", *arguments]) as app:
+        try:
+            yield app
+        finally:
+            app.terminate()
+
+
+async def _shares_of_a_core(*pids):
+    def seconds(pid):
+        return sum(int(each.read_text().split()[0]) for each in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+    before = list(map(seconds, pids))
+    await asyncio.sleep(_IDLE_S)
+    return [(seconds(pid) - old) / _IDLE_S for pid, old in zip(pids, before, strict=True)]
