@@ -1,6 +1,6 @@
 """Times exports through MCP and the command line, beside Blender's own exporter, which is what a script would call.
 
-.venv/bin/python -m tests.benchmarks.exports
+.venv/bin/python -m tests.benchmarks.exports [SCENE ...]
 """
 
 import asyncio
@@ -12,7 +12,7 @@ import tempfile
 import time
 
 from meshwright.store.settings import Settings, save_settings
-from tests.benchmarks.scenes import cubes
+from tests.benchmarks.scenes import WIDE, cubes
 from tests.support.blenders import script
 from tests.support.sessions import connected
 
@@ -22,7 +22,8 @@ SCENES = {
     "A rig with two clips": script("rig"),
     "1,000 objects": cubes(1000),
     "10,000 objects": cubes(10_000),
-    "1 million triangles": "bpy.ops.mesh.primitive_uv_sphere_add(segments=1000, ring_count=500, radius=0.1)",
+    "10,000 objects, each with its own mesh": cubes(10_000) + "for each in bpy.data.objects: each.data = mesh.copy()",
+    **{name: WIDE[name] for name in ("100,000 objects", "2 million faces", "1,000 parents deep")},
 }
 COLUMNS = ["`web`", "`unity`", "`print`", "`web`, command line", "Blender's glTF exporter", "Import, and undo"]
 
@@ -67,6 +68,8 @@ async def measure(code, folder):
 if __name__ == "__main__":
     print(f"| Seconds | {' | '.join(COLUMNS)} |\n|---|{'--:|' * len(COLUMNS)}")
     for name, code in SCENES.items():
+        if sys.argv[1:] and name not in sys.argv:
+            continue
         with tempfile.TemporaryDirectory() as folder:
             os.environ.update(MESHWRIGHT_HOME=f"{folder}/home", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
             save_settings(Settings(workspace=folder))

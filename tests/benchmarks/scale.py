@@ -87,8 +87,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*", choices=list(WIDE), metavar="SCENE")
     scenes, table = parser.parse_args().scenes or list(WIDE), defaultdict(list)
-    for scene in scenes:
-        with fresh_home() as home:
+    with fresh_home() as home:
+        for scene in scenes:
             run_with_qt(measure(home, scene, table))
     print_table(["Median, ms", *scenes], ([name, *row] for name, row in table.items()))
 

@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ..blender_context import data_collections, evaluate
+from ..picture.bounds import with_descendants
 
 _SIMULATED = {"CLOTH", "DYNAMIC_PAINT", "FLUID", "PARTICLE_SYSTEM", "SOFT_BODY"}
 
@@ -17,23 +19,14 @@ _SIMULATED = {"CLOTH", "DYNAMIC_PAINT", "FLUID", "PARTICLE_SYSTEM", "SOFT_BODY"}
 def moved_by(actions: list[str]) -> list[Any]:
     """The objects that play these actions, and all that they carry or deform."""
     names, objects = set(actions), bpy.context.view_layer.objects
-    players = {
-        item
-        for item in objects
-        if item.animation_data and item.animation_data.action and item.animation_data.action.name in names
-    }
+    animated = filter(attrgetter("animation_data"), objects)
+    players = {item for item in animated if item.animation_data.action and item.animation_data.action.name in names}
     skins = (
         [item for item in objects if item.type == "MESH" and item.find_armature() in players]
         if any(item.type == "ARMATURE" for item in players)
         else []
     )
-
-    def is_carried(item: Any) -> bool:
-        while item and item not in players:
-            item = item.parent
-        return item is not None
-
-    return [*filter(is_carried, objects), *skins] if players else []
+    return [*filter(with_descendants(list(players)).__contains__, objects), *skins] if players else []
 
 
 def sample_frames(actions: list[str], count: int) -> list[int]:

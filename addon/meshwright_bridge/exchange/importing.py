@@ -8,6 +8,7 @@ from mathutils import Matrix
 
 from ..api import Json
 from ..blender_context import data_collections, evaluate, metres_per_unit
+from ..ops.parcel import is_for_copying
 from ..picture.bounds import bounds_of
 from ..picture.survey import GEOMETRY
 from ..safety import caches, user_mode
@@ -49,7 +50,14 @@ def work(order: Json, folder: Path) -> Json:
     bpy.data.libraries.write(
         str(folder / order["parcel"]), {parcel, *(each for each in bpy.data.actions if each.users)}
     )
-    return {"collection": parcel.name, "size_m": size, "notes": report.notes, "lost": report.lost}
+    by_copying = suffix != ".blend" and is_for_copying(parcel)  # A copy would lose some of a .blend's settings.
+    return {
+        "collection": parcel.name,
+        "by_copying": by_copying,
+        "size_m": size,
+        "notes": report.notes,
+        "lost": report.lost,
+    }
 
 
 def _cut_loose(scene: Any, report: Report) -> None:
@@ -94,8 +102,8 @@ def _rescale(scene: Any, factor: float, name: str, *, in_the_meshes: bool) -> No
 
 def _as_collection(scene: Any, name: str) -> Any:
     parcel, layers = bpy.data.collections.new(name), list(bpy.context.view_layer.layer_collection.children)
-    for item in bpy.context.view_layer.objects:
-        item.hide_viewport |= item.hide_get()  # What the view layer hides would come back in view.
+    for item in [item for item in bpy.context.view_layer.objects if item.hide_get()]:
+        item.hide_viewport = True  # What the view layer hides would come back in view.
     for layer in layers:
         layer.collection.hide_viewport |= layer.exclude or layer.hide_viewport
         layer.collection.hide_render |= layer.exclude

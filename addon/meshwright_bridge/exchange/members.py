@@ -1,9 +1,11 @@
 """The objects to export as plain meshes, bones and empties: modifiers applied, curves filled, instances made real."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, takewhile
 from typing import Any
 
 import bpy
@@ -44,9 +46,10 @@ def with_skeletons(objects: set[Any]) -> set[Any]:
 
 def gather(objects: set[Any], report: Report, *, rigged: bool) -> list[Member]:
     """Parents come before their children. Unless `rigged`, bones and shape keys are applied as they stand."""
+    depth = _depths(objects)
     members = {
         item: Member(item, item.name, item.matrix_world.copy())
-        for item in sorted(objects, key=lambda item: (len(_ancestors(item)), item.name))
+        for item in sorted(objects, key=lambda item: (depth[item], item.name))
         if rigged or item.type != "ARMATURE"
     }
     with ExitStack() as at_rest:
@@ -147,8 +150,14 @@ def _skeleton_of(item: Any) -> Any:
     return next(filter(None, used), None) if item.type == "MESH" else None
 
 
-def _ancestors(item: Any) -> list[Any]:
-    line = []
+def _ancestors(item: Any) -> Iterator[Any]:
     while item := item.parent:
-        line.append(item)
-    return line
+        yield item
+
+
+def _depths(objects: set[Any]) -> dict[Any, int]:
+    depths: dict[Any, int] = {None: -1}
+    for item in objects:
+        for each in reversed(list(takewhile(lambda each: each not in depths, chain([item], _ancestors(item))))):
+            depths[each] = depths[each.parent] + 1
+    return depths

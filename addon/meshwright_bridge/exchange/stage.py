@@ -69,9 +69,9 @@ class Stage:
         data = self._transformed_data()
         bones = {member: bone.name for member in self.members if (bone := _parent_bone(member))}
         extras = {member: _plain_properties(member.source) for member in self.members if not member.is_instance}
-        bpy.data.batch_remove(bpy.data.actions)
-        # Removing the rest would take time with the square of their number, and only their names are in the way.
-        for number, old in enumerate([*bpy.data.objects, *bpy.data.meshes, *bpy.data.armatures, *bpy.data.scenes]):
+        bpy.data.batch_remove([each for each in bpy.data.scenes if each != bpy.context.scene])
+        bpy.data.batch_remove([*bpy.data.actions, *bpy.data.objects])
+        for number, old in enumerate([*bpy.data.meshes, *bpy.data.armatures]):  # Their names are in the way.
             if old.is_editable and not old.override_library:
                 old.name = f"~{number:07}"
         bpy.context.scene.name, unnamed = scene_name, set(data.values())

@@ -1,7 +1,9 @@
 """Blender's exporters, each set to write the whole stage as it is."""
 
+import importlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import bpy
 
@@ -9,6 +11,7 @@ from ..api.presets import Preset
 
 
 def _glb(path: Path, preset: Preset) -> None:
+    _number_gltf_parts_quickly()
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB",
@@ -23,6 +26,27 @@ def _glb(path: Path, preset: Preset) -> None:
         export_current_frame=True,
         export_all_vertex_colors=False,  # Viewers multiply them in, whether or not the material does.
     )
+
+
+def _number_gltf_parts_quickly() -> None:
+    """The exporter searches its lists for each part that it adds, which takes minutes for 100,000."""
+    method = "_GlTF2Exporter__append_unique_and_get_index"
+    try:
+        exporter = importlib.import_module("io_scene_gltf2.blender.exp.exporter").GlTF2Exporter
+        search = getattr(exporter, method)
+    except (ImportError, AttributeError):  # It is private, and a later Blender may do without it.
+        return
+    places: dict[tuple[int, int], int] = {}
+
+    def number(parts: list[Any], part: Any) -> Any:
+        if type(part).__name__ not in ("Node", "Mesh", "Accessor", "BufferView"):  # These equal only themselves.
+            return search(parts, part)
+        if (key := (id(parts), id(part))) not in places:
+            places[key] = len(parts)
+            parts.append(part)
+        return places[key]
+
+    setattr(exporter, method, staticmethod(number))
 
 
 def _fbx(path: Path, preset: Preset) -> None:

@@ -14,7 +14,7 @@ from ..blender_context import evaluate, metres_per_unit
 from ..exchange import features
 from ..link.call import Outcome, Prepared, Reply
 from ..safety.file_rules import FileRules
-from . import worker
+from . import parcel, worker
 from .services import Job
 
 MAX_BYTES = 4 * 2**30
@@ -44,16 +44,11 @@ def _take(outcome: Json, folder: Path) -> Reply:
 
 def append(_operation: ImportFile, job: Job) -> Reply:
     assert job.call.prepared
-    outcome, libraries = job.call.prepared.result, set(bpy.data.libraries)
+    outcome = dict(job.call.prepared.result)
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as folder:
-        (parcel := Path(folder) / _PARCEL).write_bytes(job.call.prepared.payload)
-        with bpy.data.libraries.load(str(parcel)) as (source, taken):
-            taken.collections, taken.actions = [outcome["collection"]], source.actions
-        bpy.data.batch_remove([each for each in set(bpy.data.libraries) - libraries if Path(each.filepath) == parcel])
-    (collection,) = taken.collections
+        (path := Path(folder) / _PARCEL).write_bytes(job.call.prepared.payload)
+        collection = parcel.take(path, outcome["collection"], by_copying=outcome.pop("by_copying"))
     bpy.context.scene.collection.children.link(collection)
-    for action in taken.actions:
-        action.use_fake_user |= not action.users
     evaluate()
     layer, objects = bpy.context.view_layer, list(collection.all_objects)
     for item in list(layer.objects.selected):

@@ -24,7 +24,7 @@ from ..safety import snapshot
 from .services import Job
 
 _CHECKPOINT, _ORDER, _OUTCOME, _PROGRESS = "scene", "order.json", "outcome.json", "progress"
-_FULL_BYTES = 2**20
+_FULL_BYTES, _MOST_NESTED_CALLS = 2**20, 100_000
 _LOW_PRIORITY, _NICENESS = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0), 5
 
 
@@ -45,6 +45,7 @@ def hand_over(
 
 def carry_out(folder: Path, work: Callable[[Json, Path], Json]) -> None:
     """The worker's side."""
+    sys.setrecursionlimit(_MOST_NESTED_CALLS)  # Blender's glTF code makes several for each level of parenting.
     try:
         if (folder / _CHECKPOINT).exists():
             snapshot.restore(folder / _CHECKPOINT)

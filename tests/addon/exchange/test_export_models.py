@@ -190,3 +190,15 @@ tree.links.new(place.outputs[0], tree.nodes['Group Output'].inputs[0])
     wire.run(script("scatter"))
     export(wire, "unity", "rocks.fbx")
     assert len(Fbx(workspace / "rocks.fbx").named("Model")) > 50
+
+
+def test_a_chain_of_a_thousand_parents_is_exported(wire):
+    wire.run(f"""
+{add("Link")}
+link = bpy.context.object
+for _ in range(999):
+    parent, link = link, link.copy()
+    link.parent, link.location.x = parent, 1
+    bpy.context.scene.collection.objects.link(link)
+""")
+    assert export(wire, "web")["size_m"] == [1001, 2, 2]

@@ -118,3 +118,41 @@ def test_a_damaged_file_is_named_and_changes_nothing(wire, workspace):
     assert "The formats are" in wire.call("import_file", path="a.docx")["message"]
     assert wire.call("import_file", path="../elsewhere.glb")["code"] == "denied"
     assert (len(whole), wire.value(STATE)) == (8, before)
+
+
+def test_a_model_of_many_parts_comes_in_as_blender_itself_imports_it(wire):
+    describe = """
+bpy.context.scene.frame_set(9)
+result = {
+    item.name: [
+        item.parent and item.parent.name, item.parent_bone, item.data and item.data.name,
+        [round(value, 3) + 0.0 for row in item.matrix_world for value in row],
+        [round(side, 3) for side in item.dimensions],
+        [slot.name for slot in item.material_slots], [each.object.name for each in item.modifiers], item.get('part'),
+        item.animation_data and item.animation_data.action and item.animation_data.action.name,
+    ] for item in bpy.context.scene.objects
+}, [sorted(getattr(bpy.data, kind).keys()) for kind in ('actions', 'images', 'materials', 'meshes', 'libraries')]
+"""
+    wipe = "bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)"
+    wire.run(script("rig"))
+    wire.run(f"""
+{add("Part")}
+part, paint = bpy.context.object, bpy.data.materials.new('Paint')
+part.data.materials.append(paint)
+texture = paint.node_tree.nodes.new('ShaderNodeTexImage')
+texture.image = bpy.data.images.new('Grid', 8, 8)
+paint.node_tree.links.new(texture.outputs[0], paint.node_tree.nodes['Principled BSDF'].inputs[0])
+for number in range(320):
+    parent, part = part, part.copy()
+    part.name, part['part'], part.location = f'Part {{number}}', number, (1, 2, 0)
+    part.parent = parent if number % 4 else None
+    part.data = part.data if number % 3 else part.data.copy()
+    bpy.context.scene.collection.objects.link(part)
+bpy.ops.export_scene.gltf(filepath='many.glb', export_extras=True)
+""")
+    wire.run(f"{wipe}\nbpy.ops.import_scene.gltf(filepath='many.glb', disable_bone_shape=True)")
+    expected = wire.run(describe)
+    wire.run(wipe)
+    assert wire.ok("import_file", path="many.glb")["objects"] == len(expected[0])
+    assert wire.run(describe) == expected
+    assert wire.value("[each.size[:] for each in bpy.data.images]") == [[8, 8]]
