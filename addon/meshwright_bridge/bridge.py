@@ -64,7 +64,7 @@ class Bridge:
     def tick(self) -> None:
         try:
             self._watcher.settle()
-            self._dispatcher.run_ready()
+            self._dispatcher.run_ready(connected=self._router.connected)
             self._publish()
         except Exception as error:
             print_failure(error)  # Blender drops a timer that raises, and the link would die with it.

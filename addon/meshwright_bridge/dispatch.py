@@ -42,11 +42,11 @@ class Dispatcher:
         if not self._queue:
             self._arrived.wait(seconds)
 
-    def run_ready(self) -> None:
+    def run_ready(self, *, connected: bool) -> None:
         self._queue.extendleft(reversed(self._waiting))
         self._waiting.clear()
         with self._pace.turn():
-            if self._pace.doze_s:
+            if connected and self._pace.doze_s:
                 self.wait_for_work(self._pace.doze_s)
             self._run_until(time.monotonic() + self._pace.turn_s)
 
