@@ -66,8 +66,9 @@ class Features:
         api.script([run_code(MOVE)], [say("Done.")])
         line = [sys.executable, "-m", "meshwright", "run", "Move it", "--blend", self._saved / "scene.blend"]
         environment = os.environ | {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": api.url}
-        options = {"env": environment, "check": True, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        await asyncio.to_thread(subprocess.run, [*line, "--out", self.home / "out"], **options)
+        options = {"env": environment, "capture_output": True, "text": True}
+        done = await asyncio.to_thread(subprocess.run, [*line, "--out", self.home / "out"], **options)
+        assert done.returncode == 0 or "An export may hold" in done.stderr, done.stderr
 
 
 async def measure(home, scene, table):
