@@ -63,7 +63,7 @@ class Dispatcher:
                 call.finish(call, call.stop.reason)
             elif call.effect is Effect.READ or not (obstacle := self._obstacle(call)):
                 self._run(call)
-                in_burst |= call.effect.edits or call.terms.evidence  # Only a program asks for evidence.
+                in_burst |= call.effect.edits or call.terms.burst
                 if in_burst and not (self._hands_on or bpy.app.background):
                     self.wait_for_work(self._pace.linger_s)
             elif time.monotonic() - call.queued > MAX_WAIT_FOR_USER_S:

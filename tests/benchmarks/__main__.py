@@ -48,6 +48,8 @@ async def measure(tool):
     await add("50 small edits in a row", lambda: tool.edit(times=50), 3)
     await add("One edit with its picture", tool.edit_with_picture, 10)
     await add("Preview frame at 960 px, as a QImage", tool.frame, 20)
+    await add("The same, smoothed", tool.finished_frame, 10)
+    await add("20 frames of an orbit", tool.orbit, 3)
     await add("A hand edit, until tree and preview show it", tool.hand_edit, 10)
     await tool.build(afresh(cubes(10_000)))
     await add("Whole tree of 10,000 objects", tool.tree, 10)
@@ -61,7 +63,7 @@ async def side_by_side(home, addon, official):
         async with meshwright_beside(blender) as meshwright:
             ours = await measure(meshwright)
             costs["Memory of app and server, 10,000 objects"] = await footprint.memory(meshwright)
-        costs["Connected and idle, 10,000 objects"] = await footprint.idle(blender)
+        costs |= await footprint.beside_blender(blender)
     async with peers.Community.started(addon, home) as community:
         others = {"`mcp-for-blender`": await measure(community)} | ({"Official": official} if official else {})
     head = ["Median (95th percentile), ms", "Meshwright", *(each for name in others for each in (name, "Ratio"))]

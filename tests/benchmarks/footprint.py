@@ -37,6 +37,14 @@ redraws = []
 for space in (bpy.types.SpaceView3D, bpy.types.SpaceOutliner, bpy.types.SpaceProperties):
     space.draw_handler_add(redraws.append, (1,), 'WINDOW', 'POST_PIXEL')
 """
+_DRAG = """
+steps, subject = [], bpy.data.objects['Subject']
+def drag():
+    subject.location.x += 0.001
+    steps.append(1)
+    return 0
+bpy.app.timers.register(drag)
+"""
 
 
 def start():
@@ -49,8 +57,8 @@ def start():
     return f"{figure(ours)} ms, and an empty PySide6 window {figure(empty)} ms: {ours / empty:.1f}×"
 
 
-async def idle(blender):
-    """Of the real program, beyond what Blender takes with the add-on turned off."""
+async def beside_blender(blender):
+    """The real program, against the same Blender with the add-on turned off."""
     blender.by_hand(_COUNT_REDRAWS)
     with _program("--instance", blender.instance.id) as app:
         await asyncio.sleep(8)
@@ -59,11 +67,22 @@ async def idle(blender):
         (server,) = app.children()
         shares = await _shares_of_a_core(app.pid, server.pid, blender.process.pid)
         redraws = blender.value("len(redraws)")
+        watched = await _steps_of_a_drag(blender)
     blender.by_hand("bpy.ops.meshwright.toggle()")
     await at_rest(blender)
     shares[2] -= (await _shares_of_a_core(blender.process.pid))[0]
+    alone = await _steps_of_a_drag(blender)
     parts = "app {:.1%}, server {:.1%}, add-on {:.1%}".format(*shares)
-    return f"{sum(shares):.1%} of a core ({parts}), and {redraws} redraws"
+    return {
+        "Connected and idle, 10,000 objects": f"{sum(shares):.1%} of a core ({parts}), and {redraws} redraws",
+        "Blender's frame rate in a drag, 10,000 objects": f"{watched / alone:.0%} of what it is with no Meshwright",
+    }
+
+
+async def _steps_of_a_drag(blender):
+    blender.by_hand(_DRAG)
+    await asyncio.sleep(_IDLE_S)
+    return blender.by_hand("bpy.app.timers.unregister(drag)\nresult = len(steps)")
 
 
 async def memory(ours):

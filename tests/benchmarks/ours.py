@@ -5,10 +5,12 @@ import itertools
 import time
 from contextlib import asynccontextmanager
 
+from PySide6.QtGui import QImage
+
 from meshwright.core.side_loop import aside
 from meshwright.session.connection import Wanted, server_connection
 from meshwright.ui.app import running_window
-from meshwright_bridge.api.operations import Viewpoint
+from meshwright_bridge.api.operations import DrawPreview, Viewpoint
 from tests.benchmarks.scenes import MOVE, READ
 from tests.benchmarks.timing import at_rest
 from tests.support.sessions import until
@@ -79,9 +81,18 @@ class Ours:
 
     async def frame(self):
         """From a new angle, until the canvas holds it as a QImage."""
-        self.window.preview.canvas.look(Viewpoint(azimuth=20 + next(self._numbers) % 40))
-        await self._until(lambda: self.scene.preview.is_current)
+        await self._turn_the_view()
         assert self.window.preview.canvas.image.width() == 960
+
+    async def finished_frame(self):
+        """The smooth one, which replaces a draft once things are still."""
+        wanted = DrawPreview(960, 540, Viewpoint(azimuth=20 + next(self._numbers) % 40), show_selection=True)
+        _, pixels = await self.session.connection.link.call(wanted)
+        QImage(pixels, 960, 540, QImage.Format.Format_RGBA8888_Premultiplied).copy()
+
+    async def orbit(self):
+        for _ in range(20):
+            await self._turn_the_view()
 
     def tree(self):
         return self.tool("get_objects_summary")
@@ -105,6 +116,10 @@ class Ours:
         outline.refresh()
         await self._until(shown)
         return time.perf_counter() - started
+
+    async def _turn_the_view(self):
+        self.window.preview.canvas.look(Viewpoint(azimuth=20 + next(self._numbers) % 40))
+        await self._until(lambda: self.scene.preview.is_current)
 
     async def _rename_by_hand(self, more):
         name = f"A cube {next(self._numbers)}"

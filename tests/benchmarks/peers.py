@@ -43,7 +43,7 @@ def install_community(folder):
 
 
 class Peer:
-    frame = edit_with_picture = hand_edit = None
+    frame = finished_frame = orbit = edit_with_picture = hand_edit = None
 
     async def build(self, code):
         await self.execute(f"{code}\nresult = {{}}")
@@ -86,6 +86,8 @@ class Community(Peer):
         path = str(self._blender.home / "viewport.png")
         await self._ask("get_viewport_screenshot", max_size=960, filepath=path)
         assert QImage(path).width() == 960
+
+    finished_frame = frame
 
     async def edit_with_picture(self):
         await self.edit()

@@ -75,6 +75,8 @@ class Terms:
     ask_before_edits: bool = False
     document: str = ""
     """If given, an edit is refused once another scene has been loaded."""
+    burst: bool = False
+    """Another call may follow at once, so Blender waits a moment for it before it redraws."""
     evidence: bool = False
     """An edit is answered with a report on what it changed, and a picture."""
     gesture: str = ""

@@ -69,6 +69,7 @@ class Stage:
         data = self._transformed_data()
         bones = {member: bone.name for member in self.members if (bone := _parent_bone(member))}
         extras = {member: _plain_properties(member.source) for member in self.members if not member.is_instance}
+        _keep_driven_values()
         bpy.data.batch_remove([each for each in bpy.data.scenes if each != bpy.context.scene])
         bpy.data.batch_remove([*bpy.data.actions, *bpy.data.objects])
         for number, old in enumerate([*bpy.data.meshes, *bpy.data.armatures]):  # Their names are in the way.
@@ -141,6 +142,14 @@ def transform(mesh: Any, matrix: Matrix) -> None:
         mesh.attributes.remove(mesh.attributes[_NORMALS])
         mesh.normals_split_custom_set(normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-20))
     mesh.update()
+
+
+def _keep_driven_values() -> None:
+    """A driver whose object or scene is gone would write 0."""
+    trees = filter(None, (material.node_tree for material in bpy.data.materials))
+    for data in (*bpy.data.materials, *trees, *bpy.data.node_groups, *bpy.data.meshes):
+        if data.animation_data:
+            data.animation_data_clear()
 
 
 def _scale_to_apply(member: Member, *, shared: bool) -> Matrix:

@@ -81,6 +81,7 @@ class Toolbox:
             timeout=LONGEST_S if isinstance(operation, Export | ImportFile) else settings.script_timeout_s,
             grants=self._policy.grants + asked.grants,
             ask_before_edits=settings.ask_before_edits,
+            burst=True,
             evidence=True,
         )
         reply, pixels = await (await self._link(operation)).call(operation, terms)

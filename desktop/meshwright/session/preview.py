@@ -11,6 +11,7 @@ from meshwright.session.drafts import STILL_S, Drafts
 from meshwright.session.refresher import Refresher
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.operations import DrawPreview, Viewpoint
+from meshwright_bridge.api.permissions import Terms
 from meshwright_bridge.api.schema import parse
 from meshwright_bridge.api.window_operations import Pick, SetFrame
 
@@ -133,14 +134,14 @@ class PreviewFeed:
         wanted, go_to, self._go_to = self._wanted, self._go_to, None
         outdated, moving, reply = go_to is not None or not self.is_current, self._stillness is not None, None
         if self._connection.instance is None:
-            self.frame, self.problem = None, ""
+            self.frame, self.problem, self._is_draft = None, "", False
         elif wanted is None or not (outdated or (self._is_draft and not moving)):
             return None
         else:
             try:
                 reply = await self._draw(wanted, self._drafts.of(wanted, moving=moving) if outdated else wanted, go_to)
             except UserError as error:
-                self.problem, self._drawn = str(error), None
+                self.problem, self._drawn, self._is_draft = str(error), None, False
                 self.pause()
         if outdated:
             self._wait_for_stillness()
@@ -159,8 +160,9 @@ class PreviewFeed:
 
     async def _draw(self, wanted: DrawPreview, drawn: DrawPreview, go_to: int | None) -> Json:
         link = self._connection.link
+        is_steered = go_to is not None or (self._drawn is not None and self._drawn[0] != wanted)
         # Sent together, so that Blender does not stop to draw its own window between them.
-        calls = [*([] if go_to is None else [link.call(SetFrame(go_to))]), link.call(drawn)]
+        calls = [*([] if go_to is None else [link.call(SetFrame(go_to))]), link.call(drawn, Terms(burst=is_steered))]
         self._drawn = wanted, -1
         reply, pixels = (await asyncio.gather(*calls))[-1]
         self._is_draft = drawn != wanted

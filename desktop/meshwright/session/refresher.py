@@ -12,6 +12,7 @@ from meshwright_bridge.api.errors import Code
 _QUIET_S = 0.025  # After a call's change, long enough for the next of a burst to go first.
 _MAX_DELAY_S = 0.15
 _REST_FOR_WORK = 3  # So it takes at most a quarter of Blender's time, unless the user is waiting for it.
+_LONGEST_REST_S = 10
 
 
 class Refresher:
@@ -20,7 +21,7 @@ class Refresher:
     def __init__(self, fetch: Callable[[], Awaitable[Json | None]], connection: Connection) -> None:
         self._fetch, self._connection = fetch, connection
         self._stale = self._running = self._connected = False
-        self._quiet_at = self._rested_at = 0.0
+        self._quiet_at = self._rested_at = self._last_cost_s = 0.0
         self._hurried = False
         connection.changed.connect(self._connection_changed)
 
@@ -48,13 +49,17 @@ class Refresher:
                 self._stale = self._hurried = False
                 try:
                     if reply := await self._fetch():
-                        self._rested_at = time.monotonic() + reply["seconds"] * _REST_FOR_WORK
+                        self._rest_after(reply["seconds"])
                 except BlenderError as error:
                     self._stale |= error.code == Code.TIMEOUT
                     if error.code not in (Code.TIMEOUT, Code.DISCONNECTED):
                         raise
         finally:
             self._running = False
+
+    def _rest_after(self, cost_s: float) -> None:
+        usual, self._last_cost_s = min(cost_s, self._last_cost_s), cost_s  # One slow fetch may be a shader's first use.
+        self._rested_at = time.monotonic() + min(usual * _REST_FOR_WORK, _LONGEST_REST_S)
 
     async def _wait_its_turn(self) -> None:
         latest = time.monotonic() + _MAX_DELAY_S

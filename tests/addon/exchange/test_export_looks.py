@@ -163,3 +163,20 @@ paint.node_tree.links.new(texture.outputs[0], paint.node_tree.nodes['Principled 
     (workspace / "here.png").unlink()
     packed = "with bpy.data.libraries.load('scene.blend') as (_, taken): taken.images = ['here.png']\n"
     assert wire.run(packed + "result = taken.images[0].pixels[:3]") == [1, 0, 0]
+
+
+def test_a_material_keeps_the_values_that_an_object_drives(engine, dial, workspace):
+    wire = dial(engine)
+    wire.run(f"""
+{add("Painted")}
+bpy.context.object.data.materials.append(paint := bpy.data.materials.new('Paint'))
+paint.use_nodes = True
+bpy.context.scene.collection.objects.link(dial := bpy.data.objects.new('Dial', None))
+dial['amount'] = 0.7
+driver = paint.node_tree.nodes['Principled BSDF'].inputs['Roughness'].driver_add('default_value').driver
+driver.type, variable = 'AVERAGE', driver.variables.new()
+variable.targets[0].id, variable.targets[0].data_path = dial, '["amount"]'
+""")
+    export(wire, "web", "driven.glb")
+    surface = read_glb(workspace / "driven.glb")["materials"][0]["pbrMetallicRoughness"]
+    assert surface["roughnessFactor"] == pytest.approx(0.7)
