@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from meshwright.store.settings import Settings, save_settings
-from tests.support.blenders import WheelEngine, WindowedBlender, Wire, start_display, wait_for
+from tests.support.blenders import WheelEngine, WindowedBlender, Wire, free_port, start_display, wait_for
 from tests.support.results import gltf_errors
 from tests.support.scripted_api import KEY, ScriptedApi
 
@@ -28,8 +28,9 @@ _graphics_that_work = set()
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, workspace):
-    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_"))]:
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_", "BLENDER_MCP_"))]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("BLENDER_MCP_PORT", str(free_port()))  # Never an add-on of the developer's own.
     monkeypatch.setenv("MESHWRIGHT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path / "blender-user"))
     save_settings(Settings(workspace=str(workspace)))

@@ -72,6 +72,9 @@ class Bridge:
     def wait_for_work(self, seconds: float) -> None:
         self._dispatcher.wait_for_work(seconds)
 
+    def answer_anyone(self, port: int | None) -> None:
+        self._listener.answer_anyone(port)
+
     def withdraw(self) -> None:
         """Safe from any thread."""
         self.instance.path.unlink(missing_ok=True)

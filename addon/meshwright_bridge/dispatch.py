@@ -66,6 +66,8 @@ class Dispatcher:
                 in_burst |= call.effect.edits or call.terms.burst
                 if in_burst and not (self._hands_on or bpy.app.background):
                     self.wait_for_work(self._pace.linger_s)
+            elif call.sequel:  # It may be waiting for that very render.
+                call.finish(call, call.sequel)
             elif time.monotonic() - call.queued > MAX_WAIT_FOR_USER_S:
                 call.finish(call, BridgeError(f"Nothing was done, because {obstacle}. Try again after.", Code.BUSY))
             else:
@@ -87,7 +89,7 @@ class Dispatcher:
 
     def _run(self, call: Call) -> None:
         call.begin(call)
-        call.extras.clear()
+        call.extras = dict(call.earlier_extras)
         started = time.perf_counter()
         try:
             with call.hush.held(), self._watcher.own_work(), in_viewport():

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from . import panel
+from . import panel, preferences
 from .api.instances import Kind
 from .bridge import Bridge
 
@@ -18,6 +18,7 @@ _command: Any = None
 def register() -> None:
     global _command
     panel.register(lambda: _bridge, _start_in_window, _stop)
+    preferences.register(lambda: _bridge)
     _command = bpy.utils.register_cli_command("meshwright", _serve_headless)
     # A background Blender is usually a render job, so it listens only when asked to.
     if not bpy.app.background:
@@ -27,6 +28,7 @@ def register() -> None:
 def unregister() -> None:
     _stop()
     bpy.utils.unregister_cli_command(_command)
+    preferences.unregister()
     panel.unregister()
 
 
@@ -34,6 +36,7 @@ def serve(kind: Kind, instance_id: str | None = None, document: str | None = Non
     """Works until the process ends. Timers need a window."""
     global _bridge
     _bridge = Bridge(kind, instance_id, document)
+    preferences.apply(_bridge)
     atexit.register(withdraw)
     while True:
         _bridge.tick()
@@ -54,6 +57,7 @@ def _start_in_window() -> None:
     global _bridge
     if _bridge is None:
         _bridge = Bridge("window", on_status=panel.redraw)
+        preferences.apply(_bridge)
         bpy.app.timers.register(_tick, persistent=True)
         atexit.register(withdraw)
 

@@ -14,6 +14,7 @@ import bpy
 
 from . import lifecycle
 from .api import checkpoints
+from .api.errors import BridgeError
 from .api.processes import ADDON_REPORT
 from .exchange import blend, exporting, importing
 from .ops import render, worker
@@ -69,9 +70,9 @@ def _open_scene(engine_id: str, file: str | None) -> str | None:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         return None
     try:
-        bpy.ops.wm.open_mainfile(filepath=file, load_ui=False, use_scripts=False)
-    except RuntimeError as error:
-        print(f"Blender {bpy.app.version_string} cannot open this file. {str(error).strip()}", flush=True)
+        snapshot.open_file(Path(file))
+    except BridgeError as error:
+        print(error, flush=True)
         _exit(1)
     return None
 

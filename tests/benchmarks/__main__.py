@@ -52,7 +52,7 @@ async def measure(tool):
     await add("20 frames of an orbit", tool.orbit, 3)
     await add("A hand edit, until tree and preview show it", tool.hand_edit, 10)
     await tool.build(afresh(cubes(10_000)))
-    await add("Whole tree of 10,000 objects", tool.tree, 10)
+    await add("Whole tree of 10,000 objects", tool.outline, 10)
     await add("Tree update after one change among 10,000", tool.tree_update, 10)
     return times
 

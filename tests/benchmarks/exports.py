@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import math
 import os
 import statistics
 import subprocess
@@ -59,8 +60,11 @@ async def measure(code, folder):
 
         await execute(code + "\nbpy.ops.wm.save_as_mainfile(filepath='a.blend', copy=True)")
         works = [lambda preset=preset: tool("export", preset=preset) for preset in ("web", "unity", "print")]
-        works += [command, lambda: execute("bpy.ops.export_scene.gltf(filepath='own.glb')")]
-        exports = [await seconds(work) for work in works]
+        exports = [await seconds(work) for work in (*works, command)]
+        try:
+            exports.append(await seconds(lambda: execute("bpy.ops.export_scene.gltf(filepath='own.glb')")))
+        except AssertionError:  # On deep parenting.
+            exports.append(math.nan)
         await execute("bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes])")
         return [*exports, await seconds(import_and_undo)]
 

@@ -90,7 +90,7 @@ async def memory(ours):
     await load_sdk(ours.session.settings)
     (server,) = [each for each in psutil.Process().children() if "--workspace" in each.cmdline()]
     works = {ours.read: 75, lambda: ours.tool("get_object_detail_summary", name="Subject"): 20}
-    works |= {ours.edit: 2, ours.tree: 2, ours.frame: 0.5, ours.edit_with_picture: 0.5}
+    works |= {ours.edit: 2, ours.tree: 2, ours.turn_the_view: 0.5, ours.edit_with_picture: 0.5}
     sizes = []
     for number, work in enumerate(random.Random(1).choices(list(works), list(works.values()), k=_CALLS), 1):
         await work()

@@ -11,6 +11,7 @@ from meshwright.core.side_loop import aside
 from meshwright.session.connection import Wanted, server_connection
 from meshwright.ui.app import running_window
 from meshwright_bridge.api.operations import DrawPreview, Viewpoint
+from meshwright_bridge.api.window_operations import ReadOutline
 from tests.benchmarks.scenes import MOVE, READ
 from tests.benchmarks.timing import at_rest
 from tests.support.sessions import until
@@ -81,7 +82,7 @@ class Ours:
 
     async def frame(self):
         """From a new angle, until the canvas holds it as a QImage."""
-        await self._turn_the_view()
+        await self.turn_the_view()
         assert self.window.preview.canvas.image.width() == 960
 
     async def finished_frame(self):
@@ -92,7 +93,11 @@ class Ours:
 
     async def orbit(self):
         for _ in range(20):
-            await self._turn_the_view()
+            await self.turn_the_view()
+
+    async def outline(self):
+        """As the window reads it: on the add-on's socket, like the peers."""
+        assert len((await self.session.connection.link.call(ReadOutline())).message["result"]["rows"]) >= 10_000
 
     def tree(self):
         return self.tool("get_objects_summary")
@@ -117,7 +122,7 @@ class Ours:
         await self._until(shown)
         return time.perf_counter() - started
 
-    async def _turn_the_view(self):
+    async def turn_the_view(self):
         self.window.preview.canvas.look(Viewpoint(azimuth=20 + next(self._numbers) % 40))
         await self._until(lambda: self.scene.preview.is_current)
 

@@ -55,10 +55,10 @@ class Peer:
         for _ in range(times):
             await self.build(MOVE)
 
-    async def tree(self):
+    async def outline(self):
         assert len((await self.execute(_TREE))["objects"]) >= 10_000
 
-    tree_update = tree
+    tree_update = outline
 
 
 class Community(Peer):

@@ -38,17 +38,43 @@ async def test_tools_are_listed_before_any_blender_is_up():
     async with server(mode="legacy") as client:
         tools = (await client.list_tools()).tools
         result = await client.call_tool("get_objects_summary")
-    assert {tool.name: (list(tool.input_schema["properties"]), tool.annotations.read_only_hint) for tool in tools} == {
-        "execute_blender_code": (["code", "picture"], False),
-        "get_objects_summary": ([], True),
-        "get_object_detail_summary": (["name"], True),
-        "jump_to_view3d_object_by_name": (["name", "allow_edits"], False),
-        "look": (["angles", "objects", "size"], True),
-        "export": (["preset", "path", "scope", "collection", "lods", "collision", "replace"], False),
-        "import_file": (["path", "unit"], False),
-        "undo": ([], False),
-        "redo": ([], False),
-        "read_more": (["reply", "page"], True),
+    summaries = ("datablocks", "missing_files", "of_linked_libraries", "path_info", "usage_guess")
+    search = "query max_results context index"
+    assert {
+        tool.name: (" ".join(tool.input_schema["properties"]), tool.annotations.read_only_hint) for tool in tools
+    } == {
+        "execute_blender_code": ("code picture", False),
+        "execute_blender_code_for_cli": ("blend_file code", False),
+        "get_objects_summary": ("", True),
+        "get_object_detail_summary": ("name", True),
+        **{f"get_blendfile_summary_{each}": ("", True) for each in summaries},
+        **{f"get_blendfile_summary_{each}_for_cli": ("blend_file", True) for each in summaries},
+        "get_screenshot_of_area_as_image": ("area_ui_type size_limit_in_bytes", True),
+        "get_screenshot_of_window_as_image": ("size_limit_in_bytes", True),
+        "get_screenshot_of_window_as_json": ("", True),
+        "render_viewport_to_path": ("output_path", False),
+        "render_thumbnail_to_path": ("output_path", False),
+        "jump_to_tab_by_name": ("name", False),
+        "jump_to_tab_by_space_type": ("space_type allow_edits", False),
+        "jump_to_view3d_object_by_name": ("name allow_edits", False),
+        "jump_to_view3d_object_data_by_name": ("name allow_edits", False),
+        "get_python_api_docs": ("identifier", True),
+        "search_api_docs": (search, True),
+        "search_manual_docs": (search, True),
+        # Our own.
+        "overview": ("", True),
+        "get_selection": ("", True),
+        "look": ("angles objects size", True),
+        "export": ("preset path scope collection lods collision replace", False),
+        "import_file": ("path unit", False),
+        "undo": ("", False),
+        "redo": ("", False),
+        "save_scene": ("name version", False),
+        "load_scene": ("name", False),
+        "list_scenes": ("", True),
+        "delete_scene": ("name version", False),
+        "run_3d_task": ("prompt", False),
+        "read_more": ("reply page", True),
     }
     assert (result.is_error, "--engine" in result.content[0].text) == (True, True)
 

@@ -235,7 +235,7 @@ async def test_once_is_once_and_a_chats_grant_ends_with_the_chat(api, engine, tm
         for answers in ([Answer.ONCE, Answer.FOR_CHAT], [Answer.DENY]):
             sending = asyncio.create_task(session.send("Write"))
             for answer in answers:
-                await session.approvals.answer((await until(lambda: session.approvals.questions))[0], answer)
+                session.approvals.answer((await until(lambda: session.approvals.questions))[0], answer)
             await sending
             await session.new_chat()
     assert sorted(file.name for file in (tmp_path / "out").iterdir()) == ["a", "b"]

@@ -46,6 +46,11 @@ def wait_for(condition, seconds=30):
     return value
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 class Wire:
     def __init__(self, instance, workspace=""):
         self.socket = socket.create_connection(("127.0.0.1", instance.port), timeout=60)
@@ -101,7 +106,7 @@ class Wire:
 
 
 class Blender:
-    def __init__(self, command, home, **environment):
+    def __init__(self, command, home, *, bridge=True, **environment):
         self.home = home
         (home / "instances").mkdir(parents=True, exist_ok=True)
         before = set((home / "instances").glob("*.json"))
@@ -114,7 +119,7 @@ class Blender:
             assert self.process.poll() is None, self.log.read_text()
             return set((home / "instances").glob("*.json")) - before
 
-        (self.announcement,) = wait_for(announced, 90)
+        (self.announcement,) = wait_for(announced, 90) if bridge else [None]
 
     @property
     def instance(self):
@@ -137,7 +142,17 @@ class WindowedBlender(Blender):
     patience = 30
 
     def __init__(
-        self, home, display, file=None, *, prefix=(), installed=False, plain=False, size=(900, 640), **environment
+        self,
+        home,
+        display,
+        file=None,
+        *,
+        prefix=(),
+        installed=False,
+        bridge=True,
+        plain=False,
+        size=(900, 640),
+        **environment,
     ):
         """`plain` is a small window with no anti-aliasing, which software OpenGL redraws in a third of the time."""
         self.door, self.display = home / f"door-{time.monotonic_ns()}", display
@@ -147,8 +162,10 @@ class WindowedBlender(Blender):
         command += [*([] if installed else ["--factory-startup"]), *([str(file)] if file else [])]
         command += ["--python-expr", "import bpy; bpy.context.preferences.system.viewport_aa = 'OFF'"] if plain else []
         command += ["--python", str(Path(__file__).with_name("side_door.py"))]
-        command += [] if installed else ["--python", str(BOOT_SCRIPT), "--", "window"]
-        super().__init__(command, home, DISPLAY=display, MESHWRIGHT_TEST_DOOR=str(self.door), **environment)
+        command += [] if installed or not bridge else ["--python", str(BOOT_SCRIPT), "--", "window"]
+        super().__init__(
+            command, home, bridge=bridge, DISPLAY=display, MESHWRIGHT_TEST_DOOR=str(self.door), **environment
+        )
 
     def by_hand(self, code, step=None):
         """`step` names the undo step that Blender's own interface would push."""

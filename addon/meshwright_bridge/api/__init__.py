@@ -4,4 +4,4 @@ from typing import Any
 
 Json = dict[str, Any]
 
-PROTOCOL = 4
+PROTOCOL = 5

@@ -73,7 +73,8 @@ class ExecuteCode(Operation, name="execute_blender_code", effect=Effect.RUN_CODE
     `bpy`, `bmesh`, `math`, `Vector`, `Matrix` and `Euler` are already imported, and helpers from earlier calls remain.
     A script that edits starts in Object Mode and becomes one undo step, named after its first comment. If it raises,
     the scene is rolled back. Relative paths lead to the workspace folder. Other files, programs, the network and
-    preferences need the user's approval.
+    preferences need the user's approval. For work that goes on in the background, define `check_is_finished()`: it is
+    polled until it returns the result in place of None.
 
     An edit is answered with what changed, its sizes and triangles, warnings for meshes that float, sink, or are empty,
     inside out or not manifold, and a picture: four views, or a strip of poses if it changed an animation.
@@ -137,11 +138,15 @@ class Redo(Operation, name="redo", effect=Effect.TIME_TRAVEL, title="Redo"):
 
 
 class Ping(Operation, name="ping", effect=Effect.READ):
-    """Answers once Blender's main thread is free."""
+    """Answers once Blender's main thread is free, with a `revision` that grows as the scene changes."""
 
 
-class Overview(Operation, name="overview", effect=Effect.READ):
-    """The largest objects, each with its size and place."""
+class Overview(Operation, name="overview", effect=Effect.READ, title="The scene in brief"):
+    """List the scene's largest objects, each with its size and place. It is short however large the scene is."""
+
+
+class GetSelection(Operation, name="get_selection", effect=Effect.READ, title="Read the selection"):
+    """Name the selected objects and the active one, and the mode that the user is in."""
 
 
 class Observe(Operation, name="observe", effect=Effect.READ):
@@ -174,3 +179,19 @@ class RestoreCheckpoint(Operation, name="restore_checkpoint", effect=Effect.TIME
 
     folder: str
     keep_in: str
+
+
+class LoadScene(Operation, name="load_stored_scene", effect=Effect.EDIT):
+    """Replaces the scene with a checkpoint, in a way that `undo` takes back. One of another file comes untitled."""
+
+    folder: str
+    name: str
+
+    def label(self) -> str:
+        return f"Load {self.name}"[:80]
+
+
+class OpenFile(Operation, name="open_file", effect=Effect.SYSTEM):
+    """For a throwaway engine: drops its scene, and opens a .blend or a checkpoint's folder."""
+
+    path: str

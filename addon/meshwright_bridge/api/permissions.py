@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 from .schema import Between
 
 DEFAULT_TIMEOUT_S = 300
+MAX_APPROVALS_A_CALL = 25
+DENIED = "The user did not allow it. Do not look for another way."
 
 
 class Permission(StrEnum):
@@ -20,6 +22,8 @@ class Permission(StrEnum):
     PREFERENCES = "preferences"
     PERSIST = "persist"
     SPEND = "spend"
+    TOOL = "tool"
+    UNGUARDED = "unguarded"
 
 
 _WISHES = {
@@ -32,6 +36,8 @@ _WISHES = {
     Permission.PREFERENCES: "change Blender's preferences",
     Permission.PERSIST: "leave code running after it ends",
     Permission.SPEND: "spend money",
+    Permission.TOOL: "use a tool of another server",
+    Permission.UNGUARDED: "run a script with no rollback and no guard",
 }
 
 
@@ -41,8 +47,11 @@ class Need:
     target: str
 
     @property
-    def wish(self) -> str:
-        return _WISHES[self.permission]
+    def nobody_to_ask(self) -> str:
+        return f"No Meshwright window is there to ask. Open one, or start with `--allow {self.permission}`."
+
+    def refusal(self, why: str) -> str:
+        return f"The call wanted to {_WISHES[self.permission]}: {self.target}\n{why}"
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,11 @@ class Grant:
     target: str = ""
     reach: Literal["exact", "folder", "tree", "any"] = "exact"
     """`folder` covers what lies directly in `target`, and `tree` covers `target` and all below it."""
+
+    @staticmethod
+    def once(need: Need) -> "Grant":
+        """Deleting a folder deletes what is in it."""
+        return Grant(need.permission, need.target, "tree" if need.permission is Permission.DELETE else "exact")
 
     def covers(self, need: Need) -> bool:
         if need.permission != self.permission:
@@ -77,6 +91,8 @@ class Terms:
     """If given, an edit is refused once another scene has been loaded."""
     burst: bool = False
     """Another call may follow at once, so Blender waits a moment for it before it redraws."""
+    client: str = ""
+    """The name of a calling program that is no Meshwright window. Windows then show the call."""
     evidence: bool = False
     """An edit is answered with a report on what it changed, and a picture."""
     gesture: str = ""

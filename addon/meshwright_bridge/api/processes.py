@@ -11,6 +11,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 BOOT_SCRIPT = PACKAGE / "boot.py"
 ADDON_VERSION: str = tomllib.loads((PACKAGE / "blender_manifest.toml").read_text("utf-8"))["version"]
 ADDON_REPORT = "Meshwright add-on: "
+OFFICIAL_PORT = 9876
 NO_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 BUNDLE: str = getattr(sys, "_MEIPASS", "")
 """The folder of the app's libraries, when it came from an installer."""

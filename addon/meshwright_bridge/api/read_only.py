@@ -28,6 +28,7 @@ _METHODS = frozenset(
     """copy count cross degrees dot dumps endswith evaluated_depsgraph_get evaluated_get find format get hide_get index
     inverted items join keys lower most_common normalized path_resolve radians select_get sleep split sqrt startswith
     strip to_euler to_quaternion to_scale to_translation to_tuple upper values visible_get
+    exists is_job_running isfile monotonic perf_counter time
     calc_area calc_length calc_loop_triangles calc_volume from_edit_mesh to_mesh to_mesh_clear Counter Vector""".split()  # noqa: SIM905
 )
 _CONTAINER_METHODS = {"add", "append", "extend", "setdefault", "sort", "update"}
@@ -36,9 +37,17 @@ _FRESH_VALUES = (ast.Constant, ast.Dict, ast.DictComp, ast.List, ast.ListComp, a
 
 def only_reads(code: str) -> bool:
     try:
-        nodes = list(ast.walk(ast.parse(code)))
+        return _only_read(list(ast.walk(ast.parse(code))))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return True  # It will not run at all.
+
+
+def function_only_reads(code: str, name: str) -> bool:
+    found = [node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef) and node.name == name]
+    return len(found) == 1 and not found[0].decorator_list and _only_read(list(ast.walk(found[0])))
+
+
+def _only_read(nodes: list[ast.AST]) -> bool:
     own = _own_values(nodes)
     helpers = {node.name for node in nodes if isinstance(node, ast.FunctionDef) and not node.decorator_list}
     rebound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}

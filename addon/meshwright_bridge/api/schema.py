@@ -4,6 +4,7 @@ import math
 from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
 from enum import Enum
 from functools import cache
+from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from . import Json
@@ -21,6 +22,7 @@ class Between:
 
 
 def schema_of(kind: Any) -> Json:
+    kind = _without_none(kind)
     if get_origin(kind) is Annotated:
         base, *notes = get_args(kind)
         schema = schema_of(base)
@@ -61,6 +63,7 @@ def parse(kind: type[T], data: object, *, ignore_unknown: bool = False, where: s
 
 
 def _convert(kind: Any, value: Any, where: str) -> Any:
+    kind = _without_none(kind)
     if get_origin(kind) is Annotated:
         base, *notes = get_args(kind)
         value = _convert(base, value, where)
@@ -91,6 +94,11 @@ def _members(kind: Any) -> dict[str, tuple[Any, Field[Any]]]:
     return {member.name: (hints[member.name], member) for member in fields(kind)}
 
 
+def _without_none(kind: Any) -> Any:
+    """A null always means that the parameter was left out."""
+    return next(each for each in get_args(kind) if each is not NoneType) if isinstance(kind, UnionType) else kind
+
+
 def _choices(kind: Any) -> dict[str, Any]:
     if get_origin(kind) is Literal:
         return {choice: choice for choice in get_args(kind)}
@@ -100,7 +108,7 @@ def _choices(kind: Any) -> dict[str, Any]:
 
 
 def _default(member: Field[Any]) -> Json:
-    if member.default is MISSING:
+    if member.default is MISSING or member.default is None:
         return {}
     return {"default": list(member.default) if isinstance(member.default, tuple) else member.default}
 

@@ -29,6 +29,14 @@ class Prepared(Reply):
     result: Json
 
 
+@dataclass(frozen=True)
+class Unfinished(Reply):
+    """The call goes on. After a pause in which Blender is free, `then` runs in place of its operation."""
+
+    then: Callable[[Any], Reply] = field(kw_only=True)
+    effect: Effect = field(kw_only=True)
+
+
 Outcome = Reply | Coroutine[Any, Any, Reply]
 """A coroutine is the rest of the work, which needs no bpy and runs on the socket thread."""
 
@@ -74,6 +82,9 @@ class Call:
     extras: Json = field(default_factory=dict)
     """Fields of the reply beside its result or error: output, changes, notes."""
     prepared: Prepared | None = None
+    sequel: Unfinished | None = None
+    earlier_extras: Json = field(default_factory=dict)
+    """Those of the runs before its sequel."""
     queued: float = field(default_factory=time.monotonic)
 
     @property

@@ -33,6 +33,7 @@ class Listener:
         self.port: int = self._socket.getsockname()[1]
         self.hush = Hush(self.soon)
         self._closing = asyncio.Event()
+        self._open_door: asyncio.Server | None = None
         self._thread = threading.Thread(target=self._run, name="meshwright-socket", daemon=True)
 
     def start(self) -> None:
@@ -50,6 +51,21 @@ class Listener:
         with self.hush.held(still=False):
             done.wait(1)
 
+    def answer_anyone(self, port: int | None) -> None:
+        """Serves the official add-on's protocol there, with no token. None stops it. Raises if the port is taken."""
+
+        async def change() -> None:
+            if self._open_door:
+                self._open_door.close()
+                self._open_door = None
+            for peer in self.peers:
+                if isinstance(peer, Anyone):
+                    peer.transport.abort()
+            if port:
+                self._open_door = await self.loop.create_server(lambda: Anyone(self), "127.0.0.1", port)
+
+        asyncio.run_coroutine_threadsafe(change(), self.loop).result(5)
+
     def close(self) -> None:
         self.soon(self._closing.set)
         self._thread.join(1)
@@ -64,7 +80,8 @@ class Listener:
     async def _serve(self) -> None:
         server = await self.loop.create_server(lambda: Peer(self), sock=self._socket)
         await self._closing.wait()
-        server.close()
+        for each in filter(None, (server, self._open_door)):
+            each.close()
         self.receiver.broadcast({"event": "closing"})
         for peer in self.peers:
             peer.transport.abort()
@@ -92,11 +109,9 @@ class Peer(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         try:
             for frame in self.reader.feed(data):
-                token = str(frame.message.get("token")).encode(errors="replace")
-                if not hmac.compare_digest(token, self.listener.token):
-                    raise BridgeError("The token is missing or wrong.", Code.UNAUTHORIZED)
+                message = self._admit(frame.message)
                 self.trusted = True
-                self.listener.receiver.received(self, frame.message)
+                self.listener.receiver.received(self, message)
         except BridgeError as error:
             self.refuse(error)
         self._wait_for_token()
@@ -123,6 +138,11 @@ class Peer(asyncio.Protocol):
         self.send(error_reply(error))
         self.transport.close()
 
+    def _admit(self, message: Json) -> Json:
+        if not hmac.compare_digest(str(message.get("token")).encode(errors="replace"), self.listener.token):
+            raise BridgeError("The token is missing or wrong.", Code.UNAUTHORIZED)
+        return message
+
     def _wait_for_token(self) -> None:
         if self._patience:
             self._patience.cancel()
@@ -135,6 +155,16 @@ class Peer(asyncio.Protocol):
         if sum(peer.reader.buffered for peer in strangers) > MAX_FRAME_BYTES:
             largest = max(strangers, key=lambda peer: peer.reader.buffered)
             largest.refuse(BridgeError("Too much was sent ahead of a token.", Code.UNAUTHORIZED))
+
+
+class Anyone(Peer):
+    """It may run a script under the guard, and no more: it cannot grant itself anything, or answer a question."""
+
+    def _admit(self, message: Json) -> Json:
+        if message.get("type") != "execute" or self.trusted:
+            raise BridgeError("This port takes one `execute` request on each connection.", Code.BAD_REQUEST)
+        request = {key: message.get(key) for key in ("type", "code", "strict_json")}
+        return request | {"terms": {"client": "A program on the open port"}}
 
 
 def error_reply(error: BridgeError) -> Json:

@@ -11,20 +11,21 @@ from ..api import Json
 from ..api.errors import BridgeError, Code
 from ..api.instances import Instance
 from ..api.operations import OPERATIONS, ExecuteCode, ExecuteStrictly, Operation
-from ..api.permissions import Grant, Need, Permission, Terms
+from ..api.permissions import DENIED, MAX_APPROVALS_A_CALL, Grant, Need, Terms
 from ..api.schema import parse
-from .call import Call, Outcome, Prepared, Reply, as_bridge_error, cancelled
+from .call import Call, Outcome, Prepared, Reply, Unfinished, as_bridge_error, cancelled
 from .listener import Peer, error_reply
 
 MAX_CALLS_A_CONNECTION = 256
-MAX_APPROVALS_A_CALL = 25
-_INTERRUPT_AGAIN_S = 0.1
+_INTERRUPT_AGAIN_S = _POLL_S = 0.1
+_SHOWN_CHARACTERS = 20_000
 
 
-@dataclass
+@dataclass(eq=False)
 class _Pending:
     peer: Peer
     id: object
+    number: int = 0
     timer: asyncio.TimerHandle | None = None
     question: int | None = None
     running: bool = False
@@ -45,6 +46,7 @@ class Router:
         self._approvers: list[Peer] = []
         self._calls: dict[Call, _Pending] = {}
         self._questions: dict[int, _Question] = {}
+        self._asking: list[_Pending] = []
         self._numbers = itertools.count(1)
 
     @property
@@ -66,6 +68,7 @@ class Router:
         self._approvers = [approver for approver in self._approvers if approver is not peer]
         for call in [call for call, pending in self._calls.items() if pending.peer is peer]:
             self._stop(call, cancelled())
+        self._stop_asking(lambda pending: pending.peer is peer)
         for number in [number for number, question in self._questions.items() if question.approver is peer]:
             self._questions.pop(number).answered(False)
 
@@ -82,7 +85,7 @@ class Router:
                 kind = ExecuteStrictly if message.get("strict_json") else ExecuteCode
                 return self._accept(peer, request_id, parse(kind, {"code": message.get("code")}), message)
             case {"type": "ask"}:
-                return self._ask_for_peer(peer, request_id, parse(Need, message.get("need")))
+                return self._ask_for_peer(peer, request_id, parse(Need, message.get("need")), message)
             case {"type": "hello"}:
                 result = describe(self._instance())
             case {"type": "subscribe"}:
@@ -90,6 +93,7 @@ class Router:
                 if message.get("approver"):
                     self._approvers.append(peer)
             case {"type": "cancel", "target": target}:
+                self._stop_asking(lambda pending: pending.peer is peer and pending.id == target)
                 for call, pending in list(self._calls.items()):
                     if pending.peer is peer and pending.id == target:
                         self._stop(call, cancelled())
@@ -115,8 +119,16 @@ class Router:
             begin=lambda call: soon(partial(self._begin, call)),
             advance=lambda call, fraction: soon(partial(self._advance, call, fraction)),
         )
-        self._calls[call] = _Pending(peer, request_id)
+        self._calls[call] = _Pending(peer, request_id, next(self._numbers))
+        self._show(call, {"label": operation.label(), "code": _code_of(call)[:_SHOWN_CHARACTERS]})
         self._submit(call)
+
+    def _show(self, call: Call, facts: Json) -> None:
+        """Windows list what other programs do."""
+        if client := call.terms.client:
+            event = {"event": "call", "call": self._calls[call].number, "client": client, "op": call.operation.NAME}
+            for window in self._approvers:
+                window.send(event | facts)
 
     def _begin(self, call: Call) -> None:
         if pending := self._calls.get(call):
@@ -159,6 +171,14 @@ class Router:
             self._settle(self._calls[call])
             self._queue_again(call)
             return
+        if isinstance(outcome, Unfinished):
+            self._settle(pending := self._calls[call])
+            call.sequel, call.effect, call.earlier_extras = outcome, outcome.effect, call.extras
+            pending.running = False
+            pending.peer.listener.loop.call_later(_POLL_S, self._queue_again, call)
+            return
+        error = str(outcome)[:_SHOWN_CHARACTERS] if isinstance(outcome, BridgeError) else ""
+        self._show(call, {"ended": True, "error": error, "changes": call.extras.get("changes", {})})
         pending = self._calls.pop(call)
         self._settle(pending)
         _reply(pending.peer, pending.id, outcome, call.extras)
@@ -180,32 +200,49 @@ class Router:
         def answered(allow: bool) -> None:
             pending.question = None
             if not allow:
-                return self._finish(call, _denied(need, "The user did not allow it. Do not look for another way."))
-            is_tree = need.permission is Permission.DELETE  # Deleting a folder deletes what is in it.
-            call.approved.append(Grant(need.permission, need.target, "tree" if is_tree else "exact"))
+                return self._finish(call, _denied(need, DENIED))
+            call.approved.append(Grant.once(need))
             return self._queue_again(call)
 
         if call.stop.reason:
             self._finish(call, call.stop.reason)
         elif not self._approvers:
-            self._finish(call, _no_approver(need))
+            call.extras["need"] = asdict(need)  # The caller may know of someone to ask.
+            self._finish(call, _denied(need, need.nobody_to_ask))
         elif len(call.approved) >= MAX_APPROVALS_A_CALL:
             self._finish(call, _denied(need, f"One call may ask at most {MAX_APPROVALS_A_CALL} times."))
         else:
             _progress(pending, "asking")
-            pending.question = self._ask(need, call.operation.label(), getattr(call.operation, "code", ""), answered)
+            about = {"label": call.operation.label(), "code": _code_of(call), "client": call.terms.client}
+            pending.question = self._ask(need, about, answered)
 
-    def _ask_for_peer(self, peer: Peer, request_id: object, need: Need) -> None:
+    def _ask_for_peer(self, peer: Peer, request_id: object, need: Need, message: Json) -> None:
         if not self._approvers:
-            raise _no_approver(need)
-        _progress(_Pending(peer, request_id), "asking")
-        self._ask(need, "", "", lambda allow: _reply(peer, request_id, Reply({"allow": allow})))
+            raise _denied(need, need.nobody_to_ask)
+        _progress(pending := _Pending(peer, request_id), "asking")
 
-    def _ask(self, need: Need, label: str, code: str, answered: Callable[[bool], None]) -> int:
+        def answered(allow: bool) -> None:
+            self._asking.remove(pending)
+            _reply(peer, request_id, Reply({"allow": allow}))
+
+        about = {key: str(message.get(key, "")) for key in ("label", "code", "client")}
+        pending.question = self._ask(need, about, answered)
+        self._asking.append(pending)
+
+    def _stop_asking(self, is_meant: Callable[[_Pending], bool]) -> None:
+        for pending in list(filter(is_meant, self._asking)):
+            self._asking.remove(pending)
+            self._settle(pending)
+
+    def _ask(self, need: Need, about: Json, answered: Callable[[bool], None]) -> int:
         number, approver = next(self._numbers), self._approvers[-1]
         self._questions[number] = _Question(approver, answered)
-        approver.send({"event": "question", "question": number, "need": asdict(need), "label": label, "code": code})
+        approver.send({"event": "question", "question": number, "need": asdict(need)} | about)
         return number
+
+
+def _code_of(call: Call) -> str:
+    return getattr(call.operation, "code", "")
 
 
 def describe(instance: Instance) -> Json:
@@ -217,11 +254,7 @@ def timed_out(call: Call) -> BridgeError:
 
 
 def _denied(need: Need, why: str) -> BridgeError:
-    return BridgeError(f"The call wanted to {need.wish}: {need.target}\n{why} The scene is as it was.", Code.DENIED)
-
-
-def _no_approver(need: Need) -> BridgeError:
-    return _denied(need, f"No Meshwright window is there to ask. Open one, or start with `--allow {need.permission}`.")
+    return BridgeError(f"{need.refusal(why)} The scene is as it was.", Code.DENIED)
 
 
 def _progress(pending: _Pending, state: str) -> None:

@@ -5,7 +5,7 @@ values, functions and whole data-blocks last. An undo replaces data-blocks, and 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -13,6 +13,7 @@ import bmesh
 import bpy
 import mathutils
 
+from ..api.errors import BridgeError
 from ..blender_context import MATHS_TYPES, data_collections
 from ..link.call import Abort
 from ..safety.script_hooks import script_builtins
@@ -76,14 +77,52 @@ class Namespace:
                     owner[key] = present[uid]
 
 
+class Kept:
+    """A function to call later, with those of its script's variables that point inside Blender's data.
+
+    Before each call, every such pointer must still be what its own path leads to.
+    """
+
+    def __init__(self, function: Callable[[], object], variables: dict[str, Any]) -> None:
+        self._function = function
+        self._own = _pins(function)
+        pinned = ((name, value, _pins(value)) for name, value in variables.items() if name != "__builtins__")
+        self._lent = [(name, value, pins) for name, value, pins in pinned if pins]
+
+    def call(self, variables: dict[str, Any]) -> object:
+        if self._own is None or not all(pin.holds() for pin in self._own):
+            raise BridgeError("The function that was to be polled holds data that may be gone. Look it up inside.")
+        variables.update({name: value for name, value, pins in self._lent if all(pin.holds() for pin in pins)})
+        return self._function()
+
+
+class _Pin:
+    def __init__(self, part: Any) -> None:
+        self._owner, self._path, self._address = part.id_data, part.path_from_id(), part.as_pointer()
+
+    def holds(self) -> bool:
+        with suppress(ReferenceError, ValueError, AttributeError):
+            return bool(self._owner.path_resolve(self._path).as_pointer() == self._address)
+        return False
+
+
+def _pins(value: Any) -> list[_Pin] | None:
+    """None if it points at something that has no path."""
+    parts: list[Any] = []
+    with suppress(ReferenceError, ValueError, AttributeError):
+        if _data_blocks_in(([value], 0), parts) is not None:
+            return list(map(_Pin, parts))
+    return None
+
+
 def _session_id(data: Any) -> int | None:
     with suppress(ReferenceError):
         return int(data.session_uid)
     return None
 
 
-def _data_blocks_in(variable: Place) -> list[Place] | None:
-    """None if the variable may not be kept."""
+def _data_blocks_in(variable: Place, inner: list[Any] | None = None) -> list[Place] | None:
+    """None if the variable may not be kept. Given `inner`, pointers inside data are put there, and allowed."""
     found, seen, waiting, count = [], set(), [variable], 0
     while waiting:
         owner, key = waiting.pop()
@@ -93,7 +132,10 @@ def _data_blocks_in(variable: Place) -> list[Place] | None:
             found.append((owner, key))
         elif kind not in _HARMLESS and id(value) not in seen:
             if issubclass(kind, _INSIDE_DATA):
-                return None
+                if inner is None:
+                    return None
+                inner.append(value)
+                continue
             seen.add(id(value))
             parts = value if issubclass(kind, list | dict) else _parts(value)
             if (count := count + len(parts)) > MAX_ITEMS_A_VARIABLE:

@@ -7,7 +7,7 @@ import bpy
 from ..advice.near import did_you_mean, near
 from ..api import Json
 from ..api.errors import BridgeError
-from ..api.operations import GetObjectDetail, GetObjectsSummary
+from ..api.operations import GetObjectDetail, GetObjectsSummary, GetSelection
 from ..link.call import Reply
 from .services import Job
 
@@ -34,6 +34,11 @@ def summarise(_operation: GetObjectsSummary, _job: Job) -> Reply:
             "collections": [_collection_summary(layer.layer_collection, layer)],
         }
     )
+
+
+def selection(_operation: GetSelection, _job: Job) -> Reply:
+    objects = bpy.context.view_layer.objects
+    return Reply({"mode": bpy.context.mode, "active": _name(objects.active), "selected": objects.selected.keys()})
 
 
 def describe(operation: GetObjectDetail, _job: Job) -> Reply:

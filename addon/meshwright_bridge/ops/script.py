@@ -5,8 +5,10 @@ import io
 import itertools
 import json
 import math
+import time
 import traceback
 from collections import deque
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -15,18 +17,23 @@ import numpy as np
 
 from ..advice.errors import advise
 from ..advice.site import Site
-from ..api.errors import BridgeError
-from ..api.operations import ExecuteCode, ExecuteStrictly
+from ..api import Json
+from ..api.errors import BridgeError, Code
+from ..api.operations import Effect, ExecuteCode, ExecuteStrictly
+from ..api.read_only import function_only_reads
 from ..blender_context import MATHS_TYPES, overriding_preferences
-from ..link.call import Abort, Reply
+from ..link.call import Abort, Reply, Unfinished
 from ..safety.guard import NO_EXIT, Guard
 from ..safety.instrument import SCRIPT_FILE, compile_watched
 from ..safety.interrupt import run_interruptibly
+from .namespace import Kept
 from .services import Job
 
 MAX_OUTPUT_CHARACTERS = 10_000_000
 MAX_RESULT_BYTES = 32 * 2**20
 MAX_RESULT_DEPTH = 100
+MAX_WAIT_S = 3600
+CHECK = "check_is_finished"
 
 _SEQUENCES = (list, tuple, set, frozenset, *MATHS_TYPES, bpy.types.bpy_prop_array)
 _numbers = itertools.count(1)
@@ -43,15 +50,53 @@ class _Output(io.StringIO):
 
 
 def execute(operation: ExecuteCode, job: Job) -> Reply:
-    call, filename = job.call, f"{SCRIPT_FILE} {next(_numbers)}>"
-    stdout, stderr = _Output(), _Output()
-    results: list[object] = []
+    filename = f"{SCRIPT_FILE} {next(_numbers)}>"
     _sources.append((filename, operation.code))
+    checks: list[Kept] = []
+
+    def script(variables: Json) -> object:
+        try:
+            exec(compile_watched(operation.code, filename), variables)
+        finally:
+            check = variables.pop(CHECK, None)  # Or the next script would wait for it too.
+        if callable(check):
+            checks.append(Kept(check, variables))
+            return None
+        return variables.get("result", {})
+
+    result = _run(script, filename, job)
+    return _waiting_for(checks[0], operation.code, filename, job) if checks else Reply(result)
+
+
+def _waiting_for(check: Kept, code: str, filename: str, first: Job) -> Unfinished:
+    deadline, watcher = time.monotonic() + MAX_WAIT_S, first.services.watcher
+    document = watcher.document
+
+    def poll(job: Job) -> Reply:
+        kept = "\nWhat the script did before is kept, as its own undo step." if "changes" in job.call.extras else ""
+        try:
+            if time.monotonic() > deadline:
+                raise BridgeError(f"`{CHECK}` gave no result within an hour.", Code.TIMEOUT)
+            if watcher.document != document:
+                raise BridgeError(f"Another file was opened before `{CHECK}` gave a result.")
+            result = _run(check.call, filename, job)
+        except BridgeError as error:
+            raise BridgeError(f"{error}{kept}", error.code) from None
+        return Unfinished(None, then=poll, effect=job.call.effect) if result is None else Reply(result)
+
+    return Unfinished(None, then=poll, effect=Effect.READ if function_only_reads(code, CHECK) else Effect.RUN_CODE)
+
+
+def _run(work: Callable[[Json], object], filename: str, job: Job) -> object:
+    """Under the guard, with the shared variables. Gives what `work` does, as JSON."""
+    call, stdout, stderr = job.call, _Output(), _Output()
+    stdout.write(call.earlier_extras.get("stdout", ""))
+    stderr.write(call.earlier_extras.get("stderr", ""))
+    results: list[object] = []
 
     def run() -> None:
         try:
-            exec(compile_watched(operation.code, filename), namespace)
-            results.append(_to_json(namespace.get("result", {}), strict=isinstance(operation, ExecuteStrictly)))
+            results.append(_to_json(work(namespace), strict=isinstance(call.operation, ExecuteStrictly)))
         except (Abort, BridgeError):
             raise
         except SystemExit:
@@ -82,7 +127,7 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
         call.extras.update(stdout=_text(stdout.getvalue()), stderr=_text(stderr.getvalue()))
     if len(json.dumps(results[0])) > MAX_RESULT_BYTES:
         raise BridgeError(f"`result` may hold at most {MAX_RESULT_BYTES // 2**20} MB. Write it to a file instead.")
-    return Reply(results[0])
+    return results[0]
 
 
 def _english_names() -> AbstractContextManager[None]:

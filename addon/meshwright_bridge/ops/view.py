@@ -5,6 +5,10 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+from ..advice.near import did_you_mean, near
+from ..api import Json
+from ..api.errors import BridgeError
+from ..api.official_operations import JumpToData
 from ..api.operations import JumpToObject
 from ..blender_context import evaluate, main_region, main_viewport
 from ..link.call import Reply
@@ -17,9 +21,21 @@ _MARGIN = 1.15
 
 
 def jump(operation: JumpToObject, _job: Job) -> Reply:
-    item = find_object(operation.name)
+    return Reply(_show(find_object(operation.name), reveal=operation.allow_edits))
+
+
+def jump_to_data(operation: JumpToData, _job: Job) -> Reply:
+    owners = [item for item in bpy.data.objects if item.data]
+    if not (users := [item for item in owners if item.data.name == operation.name]):
+        hint = did_you_mean(near(operation.name, {item.data.name for item in owners}))
+        raise BridgeError(f"No object has data named {operation.name!r:.300}. {hint}".strip())
+    item = next((each for each in users if each.visible_get()), users[0])
+    return Reply(_show(item, reveal=operation.allow_edits) | {"data_name": operation.name})
+
+
+def _show(item: Any, *, reveal: bool) -> Json:
     layer = bpy.context.view_layer
-    if operation.allow_edits:
+    if reveal:
         _reveal(item, layer)
     remarks = []
     if not item.visible_get():
@@ -37,7 +53,7 @@ def jump(operation: JumpToObject, _job: Job) -> Reply:
     else:
         _frame(area, item)
     result = {"status": "ok", "object": item.name, "type": item.type, "location": list(item.location)}
-    return Reply(result | {"message": " ".join(remarks) or None})
+    return result | {"message": " ".join(remarks) or None}
 
 
 def _reveal(item: Any, layer: Any) -> None:

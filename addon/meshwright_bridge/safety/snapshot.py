@@ -57,17 +57,22 @@ def save(folder: Path, document: str) -> None:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def restore(folder: Path, present_document: str = "") -> Manifest:
-    """If the checkpoint is of the scene that is open, it takes the name that the scene has by now."""
+def restore(folder: Path, present_document: str = "", *, as_a_copy: bool = False) -> Manifest:
+    """If the checkpoint is of the scene that is open, it takes the name that the scene has by now.
+
+    A copy of any other file comes untitled, so that Ctrl+S cannot put it over a newer version.
+    """
     manifest = checkpoints.read_manifest(folder)
     path = bpy.data.filepath if manifest.document == present_document else manifest.file
+    if as_a_copy and path != bpy.data.filepath:
+        path = ""
     try:
         arrays = _load_arrays(folder, len(manifest.images) + len(manifest.posed))
     except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
         raise checkpoints.set_aside(folder, error) from None
     with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".partial") as scratch:
         copy = Path(shutil.copyfile(folder / SCENE, Path(scratch) / SCENE))
-        if manifest.file and path and Path(manifest.file).parent != Path(path).parent:
+        if manifest.file and Path(manifest.file).parent != Path(path).parent:
             _load_in_other_folder(copy, manifest.file, path)
         else:
             _load_as(copy, path)
@@ -100,8 +105,17 @@ def _load_in_other_folder(blend: Path, old_path: str, new_path: str) -> None:
         bpy.ops.file.make_paths_absolute()
     save_copy(blend)
     _load_as(blend, new_path)
-    with in_viewport():
-        bpy.ops.file.make_paths_relative()
+    if new_path:
+        with in_viewport():
+            bpy.ops.file.make_paths_relative()
+
+
+def open_file(path: Path) -> None:
+    """Runs none of the file's own scripts."""
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+    except RuntimeError as error:
+        raise BridgeError(f"Blender {bpy.app.version_string} cannot open this file. {str(error).strip()}") from None
 
 
 def save_copy(path: Path, *, to_keep: bool = False) -> None:

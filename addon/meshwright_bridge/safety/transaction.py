@@ -91,8 +91,11 @@ class Transactions:
 
     def restore(self, folder: Path, *, keep_name: bool = True) -> None:
         self._watcher.document = snapshot.restore(folder, self._watcher.document if keep_name else "").document
+        self.keep_modified()
+
+    def keep_modified(self) -> None:
+        """Blender clears its modified flag a moment after a load, and would then quit without asking."""
         if not bpy.app.background:
-            # Blender clears its modified flag a moment after a load, and would then quit without asking.
             bpy.app.timers.register(self._history.mark_modified, first_interval=0.1)
 
     def _travel(self, move: Callable[[], str]) -> str:
@@ -153,7 +156,7 @@ class Transactions:
                 step = self._history.add_step(label) if loaded else attempt.commit(label, foreign, gesture)
                 self._keep_ways_back(step, edit.pixels, rescue)
                 self._watcher.note_change(tree=True)
-                call.extras["changes"] = changes.report()
+                call.extras["changes"] = call.extras.get("changes") or changes.report()  # A script's, over its polls'.
             else:
                 attempt.discard(reversed(edit.foreign_steps))
             if loaded:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -82,8 +83,8 @@ class Target:
     Once chosen, it is followed through restarts, and never swapped for one that was open beside it.
     """
 
-    def __init__(self, wanted: str | None = None) -> None:
-        self._wanted = wanted
+    def __init__(self, wanted: str | None = None, among: Callable[[], Awaitable[list[Instance]]] = running) -> None:
+        self._wanted, self._among = wanted, among
         self._link: Link | None = None
         self._lost_at = 0.0
         self._lock = asyncio.Lock()
@@ -111,10 +112,10 @@ class Target:
 
     async def _find(self) -> Instance:
         if self._link is None:
-            return self._first(await running())
+            return self._first(await self._among())
         last = self._link.instance
         if last.kind != "engine":
-            return self._successor(last, await running())
+            return self._successor(last, await self._among())
         for _ in range(_ENGINE_RESTART_S * 20):
             if instance := await probe(last.path):
                 return instance

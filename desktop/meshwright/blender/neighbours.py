@@ -1,21 +1,27 @@
-"""What listens on the port that other Blender add-ons use. Ours never needs it, but users of those ask."""
+"""What listens on the port that other Blender add-ons use, and loading our bridge through the official one."""
 
 import asyncio
+import json
 import os
 from contextlib import suppress
 
 import psutil
 
+from meshwright.blender.addon_files import reachable_boot_script
+from meshwright.core.errors import UserError
 from meshwright.core.text import tr
+from meshwright_bridge.api.files import home
+from meshwright_bridge.api.processes import OFFICIAL_PORT
+from meshwright_bridge.api.wire import encode
 
-_USUAL_PORT = 9876
 _QUESTION = b'{"type": "who_is_there"}'  # None of them knows it, and each refuses in its own way.
-_UNFRAMED_S, _FRAMED_S = 0.3, 1.2
+_UNFRAMED_S, _FRAMED_S, _LOAD_S = 0.3, 1.2, 60
+_LOOPBACK = ("", "localhost", "127.0.0.1")
 
 
 def usual_port() -> int:
     port = os.environ.get("BLENDER_MCP_PORT", "")
-    return int(port) if port.isdecimal() and 0 < int(port) < 2**16 else _USUAL_PORT
+    return int(port) if port.isdecimal() and 0 < int(port) < 2**16 else OFFICIAL_PORT
 
 
 async def occupant(port: int) -> str | None:
@@ -30,6 +36,47 @@ async def occupant(port: int) -> str | None:
     finally:
         writer.close()
     return f"{kind} ({process})" if process else kind
+
+
+async def is_official(port: int) -> bool | None:
+    """None if the port is free. An add-on on another computer could never be reached by our link."""
+    if os.environ.get("BLENDER_MCP_HOST", "") not in _LOOPBACK:
+        return None
+    try:
+        return bool(await _exchange(port, _QUESTION + b"\0", _UNFRAMED_S + _FRAMED_S))
+    except ConnectionRefusedError:
+        return None
+    except OSError:
+        return False
+
+
+async def load_bridge(port: int) -> int:
+    """It runs until that Blender closes, and nothing is installed. Gives the id of Blender's process."""
+    boot_script = await asyncio.to_thread(reachable_boot_script)
+    code = f"import runpy\nresult = runpy.run_path({str(boot_script)!r})['join']({str(home())!r})"
+    try:
+        reply = json.loads(
+            await _exchange(port, encode({"type": "execute", "code": code, "strict_json": True}), _LOAD_S)
+        )
+    except (OSError, ValueError):
+        raise UserError(tr("The official add-on did not answer. Check that its server is running.")) from None
+    if reply.get("status") != "ok":
+        cause = str(reply.get("message")).strip().rpartition("\n")[2]
+        raise UserError(tr("The bridge could not be loaded. {cause}").format(cause=cause))
+    return int(reply["result"]["pid"])
+
+
+async def _exchange(port: int, request: bytes, seconds: float) -> bytes:
+    """Empty if the answer is not framed as the official add-on's are."""
+    async with asyncio.timeout(seconds):
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        try:
+            writer.write(request)
+            return (await reader.readuntil(b"\0"))[:-1]
+        except (asyncio.IncompleteReadError, asyncio.LimitOverrunError):
+            return b""
+        finally:
+            writer.close()
 
 
 async def _kind(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> str:

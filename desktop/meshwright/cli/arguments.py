@@ -1,6 +1,7 @@
 """The command line's grammar."""
 
 import argparse
+import os
 from pathlib import Path
 
 from meshwright.core.prompts import versions
@@ -10,7 +11,7 @@ from meshwright_bridge.api.presets import PRESETS
 
 _COMMANDS = {
     "run": "one agent run with no window",
-    "mcp": "the MCP server, on standard input and output",
+    "mcp": "the MCP server, on standard input and output or on HTTP",
     "export": "a checked export of a .blend file",
     "install-addon": "install and enable the add-on in Blender",
     "doctor": "say what is wrong with the set-up, and how to mend it",
@@ -21,8 +22,10 @@ _COMMANDS = {
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     command = arguments[0] if arguments and arguments[0] in _COMMANDS else None
     if command is None:
-        return _app_parser().parse_args(arguments)
-    parser = argparse.ArgumentParser(f"meshwright {command}", description=f"{_COMMANDS[command].capitalize()}.")
+        return _checked(_app_parser(), arguments)
+    parser = argparse.ArgumentParser(
+        f"meshwright {command}", description=f"{_COMMANDS[command][0].upper()}{_COMMANDS[command][1:]}."
+    )
     parser.set_defaults(command=command, file=None, prompt_version=None)
     if command == "install-addon":
         parser.add_argument("--blender", metavar="PATH", default="", help="the Blender program to install it into")
@@ -49,12 +52,23 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         _add_prompt_version(parser)
     if command == "mcp":
         parser.add_argument("--workspace", type=Path, metavar="DIR", help="where relative paths lead")
+        parser.add_argument("--http", type=int, metavar="PORT", help="serve streamable HTTP on this computer")
     if command == "run":
         parser.add_argument("prompt", help="what to make or change")
         parser.add_argument("--blend", dest="file", type=Path, metavar="FILE", help="start from it; it is not changed")
         parser.add_argument("--out", type=Path, metavar="DIR", help="the folder for the results")
         parser.add_argument("--json", action="store_true", help="print one JSON object, and no progress")
-    return parser.parse_args(arguments[1:])
+    return _checked(parser, arguments[1:])
+
+
+def _checked(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    options = parser.parse_args(arguments)
+    if options.command in (None, "run") and os.environ.get("BLENDER_MCP_COMMAND", "").strip():
+        opens_a_file = options.command == "run" and options.file and not options.instance
+        if options.engine or opens_a_file:
+            option = "--engine" if options.engine else "--blend, which opens the file in the engine,"
+            parser.error(f"{option} cannot be used with BLENDER_MCP_COMMAND: that server drives its own Blender")
+    return options
 
 
 def _app_parser() -> argparse.ArgumentParser:

@@ -1,29 +1,23 @@
 """`meshwright mcp`."""
 
-import asyncio
+import os
+import sys
 from argparse import Namespace
 
-from meshwright.blender.discovery import Target
-from meshwright.blender.engine import Engine
-from meshwright.server.serve import serve_stdio
-from meshwright.server.tools import Policy, Toolbox
-from meshwright.store.checkpoints import prune
-from meshwright.store.settings import readable_settings
-from meshwright_bridge.api.permissions import Grant
+from meshwright.embed import open_server, serve_http, serve_stdio
+from meshwright.server.http import TOKEN_VARIABLE, lasting_token, token_file
 
 
 async def serve(options: Namespace) -> int:
-    grants = tuple(Grant(permission, reach="any") for permission in options.allow)
-    policy = Policy(options.workspace and options.workspace.absolute(), grants)
-    engine = Engine(blender=readable_settings().blender) if options.engine else None
-    target = Target(engine.id if engine else options.instance)
-    if engine:
-        engine.start()
-    try:
-        await serve_stdio(Toolbox(target, policy, engine))
-    finally:
-        target.close()
-        if engine:
-            await engine.stop()
-            await asyncio.to_thread(prune, readable_settings().checkpoint_megabytes)
+    choices = {name: getattr(options, name) for name in ("engine", "instance", "workspace", "allow")}
+    async with open_server(**choices) as server:
+        if options.http is None:
+            await serve_stdio(server)
+        else:
+            await serve_http(server, options.http, lasting_token(), _announce)
     return 0
+
+
+def _announce(url: str) -> None:
+    place = TOKEN_VARIABLE if os.environ.get(TOKEN_VARIABLE, "").strip() else token_file()
+    print(f"Serving {url} to clients that send the bearer token in {place}", file=sys.stderr, flush=True)

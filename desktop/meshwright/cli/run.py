@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from dataclasses import asdict
 
 from meshwright.agent.endings import Ending
 from meshwright.cli.terminal import complain, plain
@@ -13,7 +12,8 @@ from meshwright.session.models import load_sdk
 from meshwright.session.results import check_writable, results_folder
 from meshwright.session.run import Run
 from meshwright.session.session import Session
-from meshwright.store.chats import Checklist, Entry, Notice, Saved, Step, Text
+from meshwright.session.summary import summary_of
+from meshwright.store.chats import Checklist, Entry, Notice, Saved, Text
 from meshwright.store.settings import load_settings
 
 
@@ -25,7 +25,7 @@ async def run(options: Namespace) -> int:
             print(json.dumps({"ok": False, "ending": Ending.FAILED, "errors": [str(error)], "files": []}))
         raise
     if options.json:
-        print(json.dumps(_report(finished)))
+        print(json.dumps(summary_of(finished)))
     return {Ending.DONE: 0, Ending.STOPPED: 130}.get(Ending(finished.turn.ending), 1)
 
 
@@ -38,6 +38,7 @@ async def _perform(options: Namespace) -> Run:
         session.entry_changed.connect(_Printer().show)
     try:
         await session.check_request(options.prompt)
+        session.use_other_servers()
         session.tasks.spawn(load_sdk(session.settings))
         await session.connection.connect(Wanted(options.engine, options.instance, options.file))
         check_writable(out)
@@ -51,24 +52,6 @@ async def _perform(options: Namespace) -> Run:
 def _saved_the_scene(finished: Run) -> bool:
     saved = [entry for entry in finished.turn.entries if isinstance(entry, Saved)]
     return any(file.endswith(".blend") for entry in saved for file in entry.files)
-
-
-def _report(finished: Run) -> dict[str, object]:
-    entries = finished.turn.entries
-    saved = [entry for entry in entries if isinstance(entry, Saved)]
-    checklists = [entry for entry in entries if isinstance(entry, Checklist) and entry.checks]
-    return {
-        "ok": finished.turn.ending == Ending.DONE,
-        "ending": finished.turn.ending,
-        "text": "\n\n".join(entry.text for entry in entries if isinstance(entry, Text)),
-        "errors": [entry.text for entry in entries if isinstance(entry, Notice) and entry.is_error],
-        "files": [file for entry in saved for file in entry.files],
-        "notes": [note for entry in saved for note in entry.notes],
-        "tool_calls": sum(isinstance(entry, Step) for entry in entries),
-        "usage": asdict(finished.turn.usage),
-        "checks": [check.model_dump() for each in checklists[-1:] for check in each.checks],
-        "metrics": finished.metrics.model_dump(),
-    }
 
 
 class _Printer:

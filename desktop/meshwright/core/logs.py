@@ -26,12 +26,15 @@ def keep_out_of_logs(secret: str) -> None:
         _secrets.add(secret)
 
 
+def without_secrets(text: str) -> str:
+    for secret in sorted(_secrets, key=len, reverse=True):
+        text = text.replace(secret, "[key]")
+    return _KEY.sub("[key]", text)
+
+
 class _WithoutKeys(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
-        for secret in tuple(_secrets):
-            text = text.replace(secret, "[key]")
-        return _KEY.sub("[key]", text)
+        return without_secrets(super().format(record))
 
 
 class ChildLog:
@@ -49,4 +52,4 @@ class ChildLog:
         with self._path.open("rb") as file:
             file.seek(self._start)
             lines = file.read().decode(errors="replace").strip().splitlines()
-        return " ".join(lines[-2:])[-600:]
+        return without_secrets(" ".join(lines[-2:]))[-600:]

@@ -10,6 +10,7 @@ Lines = list[list[float]]
 # Mid grey, against which both black and white models show.
 BACKDROP = (122, 128, 138, 255)
 MAX_SIDE = 1568  # The model API scales anything larger down.
+_LEAST_SIDE = 16
 
 
 def picture_png(pixels: bytes | bytearray, width: int, height: int, floor: Lines) -> bytes:
@@ -28,6 +29,18 @@ def sheet_png(pixels: bytes | bytearray, side: int, labels: list[str], floors: l
         pen.text((x + 8, y + 6), label.replace("_", "-"), fill="white", font=font)
     sheet.thumbnail((MAX_SIDE, MAX_SIDE))
     return _png(sheet)
+
+
+def screenshot_png(pixels: bytes | bytearray, size: tuple[int, int], most_bytes: int) -> bytes | None:
+    """Made smaller until it fits. None if it never does."""
+    whole = Image.frombytes("RGBA", size, pixels).convert("RGB")
+    side = min(max(size), MAX_SIDE)
+    while side >= _LEAST_SIDE:
+        (image := whole.copy()).thumbnail((side, side))
+        if len(png := _png(image)) <= most_bytes:
+            return png
+        side = int(side * min(math.sqrt(most_bytes / len(png)), 0.9))
+    return None
 
 
 def _on_backdrop(pixels: bytes | bytearray, size: tuple[int, int], floor: Lines) -> Image.Image:

@@ -8,6 +8,8 @@ NOT_JSON = "_not_json"
 """Holds the arguments of a call, as the model wrote them, when they could not be read."""
 TERMS_META = "meshwright/terms"
 """The key in a call's `_meta` under which the app passes its grants, and the scene that it means."""
+WINDOW_CLIENT = "Meshwright"
+"""The name that a window gives its server. Calls from a client of any other name are shown in open windows."""
 
 
 @dataclass(frozen=True)

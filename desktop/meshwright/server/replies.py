@@ -1,75 +1,65 @@
 """Turning the add-on's replies into MCP results, with no more text than a model can use."""
 
+import asyncio
 import base64
-import itertools
-import json
-import math
-from dataclasses import dataclass
-from typing import Annotated
 
 import mcp_types as types
 
 from meshwright.blender.link import BlenderError
 from meshwright.core.errors import UserError
+from meshwright.core.pages import PAGE, Pages
+from meshwright.core.pictures import screenshot_png, sheet_png
+from meshwright.core.prompts import as_json
 from meshwright_bridge.api import Json
+from meshwright_bridge.api.wire import Frame
 
-MAX_CHARACTERS = 12_000
-_PAGE = MAX_CHARACTERS - 300  # Leaves room to say how to get the rest.
-_KEPT_CHARACTERS = 20_000_000
-_KEPT_REPLIES = 20
-
-
-@dataclass(frozen=True)
-class ReadMore:
-    """Read another page of a reply that was too long to show whole."""
-
-    reply: Annotated[int, "The number that the cut reply gave."]
-    page: int
+_SCREENSHOT_BYTES = 768 * 1024  # As base64, the 1 MB that some clients take.
 
 
 class Replies:
     def __init__(self) -> None:
-        self._long: dict[int, str] = {}
-        self._numbers = itertools.count(1)
+        self.pages = Pages()
 
-    def success(self, reply: Json, png: bytes | None = None) -> types.CallToolResult:
+    async def of(self, frame: Frame) -> types.CallToolResult:
+        reply, pixels = frame
         # The result goes last, so that a long one pushes nothing else off the first page.
         shown = {
             key: reply[key] for key in ("status", "note", "report", "changes", "stderr", "stdout") if reply.get(key)
         }
-        shown["result"] = reply["result"]
-        content: list[types.ContentBlock] = [self._text(json.dumps(shown, ensure_ascii=False, separators=(",", ":")))]
-        if png:
-            content.append(types.ImageContent(data=base64.b64encode(png).decode(), mime_type="image/png"))
-        return types.CallToolResult(content=content, structured_content=shown)
+        png = None
+        if sheet := pixels and reply["sheet"]:
+            png = await asyncio.to_thread(sheet_png, pixels, sheet["size"], sheet["labels"], sheet["floors"])
+        return self.data(shown | {"result": reply["result"]}, png)
+
+    def bare(self, frame: Frame) -> types.CallToolResult:
+        """The result with nothing around it, as the official server gives it for files and documentation."""
+        result = frame.message["result"]
+        output = {stream: frame.message[stream] for stream in ("stdout", "stderr") if frame.message.get(stream)}
+        return self.data(output | (result if isinstance(result, dict) else {"result": result}))
+
+    def ok(self, result: object, png: bytes | None = None) -> types.CallToolResult:
+        return self.data({"status": "ok", "result": result}, png)
+
+    def data(self, fields: Json, png: bytes | None = None) -> types.CallToolResult:
+        text = types.TextContent(text=self.pages.first(as_json(fields)))
+        return types.CallToolResult(content=[text, _image(png)] if png else [text], structured_content=fields)
 
     def failure(self, error: Exception) -> types.CallToolResult:
-        text, details = str(error), {"status": "error", "message": str(error)[:_PAGE]}
+        text, details = str(error), {"status": "error", "message": str(error)[:PAGE]}
         if isinstance(error, BlenderError):
             details["code"] = error.code
             for stream in ("stdout", "stderr"):
                 text += f"\n\n{stream}:\n{error.reply[stream]}" if error.reply.get(stream) else ""
-        return types.CallToolResult(content=[self._text(text)], structured_content=details, is_error=True)
+        content: list[types.ContentBlock] = [types.TextContent(text=self.pages.first(text))]
+        return types.CallToolResult(content=content, structured_content=details, is_error=True)
 
-    def read_more(self, wanted: ReadMore) -> types.CallToolResult:
-        if wanted.reply not in self._long:
-            raise UserError(f"Reply {wanted.reply} is not kept. Make the call again.")
-        return types.CallToolResult(content=[types.TextContent(text=self._page(wanted.reply, wanted.page))])
 
-    def _text(self, text: str) -> types.TextContent:
-        text = text.encode(errors="replace").decode()
-        if len(text) > MAX_CHARACTERS:
-            number = next(self._numbers)
-            while len(self._long) >= _KEPT_REPLIES or sum(map(len, self._long.values())) > _KEPT_CHARACTERS:
-                del self._long[min(self._long)]
-            self._long[number] = text
-            text = self._page(number, 1)
-        return types.TextContent(text=text)
+async def screenshot(frame: Frame, most_bytes: int) -> types.CallToolResult:
+    size = frame.message["result"]["width"], frame.message["result"]["height"]
+    if png := await asyncio.to_thread(screenshot_png, frame.payload, size, most_bytes or _SCREENSHOT_BYTES):
+        return types.CallToolResult(content=[_image(png)])
+    raise UserError(f"No screenshot fits in {most_bytes} bytes. Allow more.")
 
-    def _page(self, number: int, page: int) -> str:
-        text = self._long[number]
-        pages = math.ceil(len(text) / _PAGE)
-        if not 1 <= page <= pages:
-            raise UserError(f"Reply {number} has pages 1 to {pages}.")
-        advice = f" For more, call read_more(reply={number}, page={page + 1}), or ask for less." if page < pages else ""
-        return f"{text[(page - 1) * _PAGE : page * _PAGE]}\n[Page {page} of {pages}.{advice}]"
+
+def _image(png: bytes) -> types.ImageContent:
+    return types.ImageContent(data=base64.b64encode(png).decode(), mime_type="image/png")

@@ -1,16 +1,21 @@
-"""Questions from Blender that wait for the user, and what the user has allowed for this chat."""
+"""Questions that wait for the user, and what the user has allowed for this chat."""
 
+import asyncio
 import os
 import re
 import time
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
+from meshwright.blender.link import Link
+from meshwright.core.errors import UserError
 from meshwright.core.events import Signal
 from meshwright.session.connection import Connection
 from meshwright_bridge.api import Json
-from meshwright_bridge.api.permissions import Grant, Need, Permission
+from meshwright_bridge.api.permissions import DENIED, Grant, Need, Permission
 from meshwright_bridge.api.schema import parse
 
 _PATH_START = re.compile(r"(?:^|(?<=[\s\"'`(“]))(?:~?/|[A-Za-z]:[\\/])[^\n\"`”]{1,400}")
@@ -23,15 +28,16 @@ class Answer(Enum):
     DENY = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Question:
-    number: int
     need: Need
     label: str
     code: str
+    client: str = ""
+    """The program that asks, if it is not this window's own agent."""
 
     @property
-    def chat_grant(self) -> Grant:
+    def chat_grant(self) -> Grant | None:
         """What "allow for this chat" would cover."""
         permission, target = self.need.permission, self.need.target
         match permission:
@@ -41,56 +47,85 @@ class Question:
                 return Grant(permission, target, "tree")
             case Permission.EDIT:
                 return Grant(permission, reach="any")
+            case Permission.UNGUARDED:
+                return None
         return Grant(permission, target)
 
 
 class Approvals:
-    def __init__(self, connection: Connection) -> None:
-        self.questions: list[Question] = []
-        self.grants: list[Grant] = []
+    def __init__(self, connection: Connection, allowed: Sequence[Permission] = ()) -> None:
         self.changed: Signal[[]] = Signal()
         self.last_answered = 0.0
-        self._connection = connection
-        connection.event.connect(self._received)
-        connection.changed.connect(self._drop_if_disconnected)
+        self._connection, self._allowed = connection, allowed
+        self._grants: dict[str, list[Grant]] = defaultdict(list)
+        """By client. What the agent may do, another program may not."""
+        self._waiting: dict[Question, asyncio.Future[bool]] = {}
+        self._relayed: dict[tuple[Link, int], asyncio.Task[None]] = {}
+        connection.event.connect(lambda event: self.relay(connection.link, event) if connection.instance else None)
+        connection.changed.connect(self.drop_the_disconnected)
+
+    @property
+    def questions(self) -> list[Question]:
+        return list(self._waiting)
+
+    @property
+    def grants(self) -> list[Grant]:
+        return self._grants[""]
+
+    def forget_grants(self) -> None:
+        self._grants.clear()
 
     def note_request(self, text: str) -> None:
         """A file or folder that the user names in the chat may be read."""
-        self.grants += [
-            grant for path in named_paths(text) if (grant := Grant(Permission.READ, path, "tree")) not in self.grants
-        ]
+        named = (Grant(Permission.READ, path, "tree") for path in named_paths(text))
+        self.grants.extend(grant for grant in named if grant not in self.grants)
 
-    async def answer(self, question: Question, answer: Answer) -> None:
-        if question not in self.questions:
+    async def require(self, question: Question) -> None:
+        """For what no add-on sees."""
+        need = question.need
+        if need.permission in self._allowed:
             return
-        if answer is Answer.FOR_CHAT:
-            self.grants.append(question.chat_grant)
-        self._remove(question.number)
-        self.last_answered = time.monotonic()
-        await self._send(question, allow=answer is not Answer.DENY)
+        if not self._connection.in_window:
+            raise UserError(need.refusal(need.nobody_to_ask))
+        if not await self._ask(question):
+            raise UserError(need.refusal(DENIED))
 
-    async def _send(self, question: Question, *, allow: bool) -> None:
-        await self._connection.link.request({"type": "answer", "question": question.number, "allow": allow})
-
-    def _received(self, event: Json) -> None:
-        if event["event"] == "withdrawn":
-            self._remove(event["question"])
-        elif event["event"] == "question":
-            question = Question(event["question"], parse(Need, event["need"]), event["label"], event["code"])
-            if any(grant.covers(question.need) for grant in self.grants):
-                self._connection.tasks.spawn(self._send(question, allow=True))
-            else:
-                self.questions.append(question)
-                self.changed.emit()
-
-    def _remove(self, number: int) -> None:
-        self.questions = [question for question in self.questions if question.number != number]
-        self.changed.emit()
-
-    def _drop_if_disconnected(self) -> None:
-        if self._connection.instance is None and self.questions:
-            self.questions = []
+    def answer(self, question: Question, answer: Answer) -> None:
+        if (waiting := self._waiting.pop(question, None)) and not waiting.done():
+            if answer is Answer.FOR_CHAT and question.chat_grant:
+                self._grants[question.client].append(question.chat_grant)
+            self.last_answered = time.monotonic()
+            waiting.set_result(answer is not Answer.DENY)
             self.changed.emit()
+
+    def relay(self, link: Link, event: Json) -> None:
+        """A Blender's questions, on a link that has subscribed as its approver."""
+        if event["event"] == "question":
+            self._relayed[link, event["question"]] = self._connection.tasks.spawn(self._put(link, event))
+        elif event["event"] == "withdrawn" and (asking := self._relayed.pop((link, event["question"]), None)):
+            asking.cancel()
+
+    def drop_the_disconnected(self) -> None:
+        for link, number in list(self._relayed):
+            if link.closed or self._connection.instance is None:
+                self._relayed.pop((link, number)).cancel()
+
+    async def _put(self, link: Link, event: Json) -> None:
+        allow = await self._ask(Question(parse(Need, event["need"]), event["label"], event["code"], event["client"]))
+        self._relayed.pop((link, event["question"]), None)
+        await link.request({"type": "answer", "question": event["question"], "allow": allow})
+
+    async def _ask(self, question: Question) -> bool:
+        if any(grant.covers(question.need) for grant in self._grants[question.client]):
+            return True
+        self._waiting[question] = asyncio.get_running_loop().create_future()
+        waiting = self._waiting[question]
+        self.changed.emit()
+        try:
+            return await waiting
+        finally:
+            if self._waiting.pop(question, None):
+                self.changed.emit()
 
 
 def named_paths(text: str) -> list[str]:

@@ -19,7 +19,11 @@ from meshwright.core.errors import UserError
 from meshwright.core.events import Signal, Tasks, end_task
 from meshwright.core.paths import own_command
 from meshwright.core.text import tr, tr_later
+from meshwright.core.tools import WINDOW_CLIENT
+from meshwright.hub import ways
+from meshwright.hub.channel import Way
 from meshwright.hub.connection import ServerConnection
+from meshwright.session.official import SwappedServer
 from meshwright.store.settings import Settings
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.instances import Instance
@@ -50,7 +54,9 @@ class Wanted:
 
 
 class Connection:
-    def __init__(self, settings: Callable[[], Settings], tasks: Tasks, server_options: list[str]) -> None:
+    def __init__(
+        self, settings: Callable[[], Settings], tasks: Tasks, make_server: Callable[[str], ServerConnection]
+    ) -> None:
         self.status = Status.SEARCHING
         self.choices: list[Instance] = []
         self.trouble = ""
@@ -60,12 +66,14 @@ class Connection:
         self.lost: Signal[[bool]] = Signal()
         """True if Blender crashed, and False if it was closed."""
         self.edited_by_hand: Signal[[]] = Signal()
-        """In Blender, or through the window's tree and sliders."""
+        """In Blender, through the window's tree and sliders, or by another program."""
         self.addon_differs: Signal[[str]] = Signal()
         """Names the versions, when Blender's add-on is not this app's own."""
         self.in_window = False
         """A window approves calls, and goes on looking for a Blender when it has none."""
-        self._settings, self.tasks, self._server_options = settings, tasks, server_options
+        self.swapped: SwappedServer | None = None
+        """It drives the user's Blender in place of our server. An engine, as for the example, is always ours."""
+        self._settings, self.tasks, self._make_server = settings, tasks, make_server
         self._link: Link | None = None
         self._server: tuple[str, ServerConnection] | None = None
         self._keeper: asyncio.Task[None] | None = None
@@ -95,7 +103,7 @@ class Connection:
         """Once, or not at all: for a command that has nobody to offer a choice."""
         if wanted.engine or (wanted.file and not wanted.instance):
             return await self.use_engine(wanted.file)
-        target = Target(wanted.instance)
+        target = self._target(wanted.instance)
         instance = (await target.link()).instance
         if wanted.file and not _has_open(instance, wanted.file):
             target.close()
@@ -118,7 +126,7 @@ class Connection:
             self.search(wanted.instance)
 
     def search(self, instance_id: str | None = None) -> None:
-        self._keep(self._follow(Target(instance_id)))
+        self._keep(self._follow(self._target(instance_id)))
 
     async def use_engine(self, file: Path | None = None) -> None:
         await self._hold(self._run_engine(Engine(file, self._settings().blender)))
@@ -140,12 +148,17 @@ class Connection:
         await end_task(self._keeper)
         if self._server:
             await self._server[1].close()
+        if self.swapped:
+            await self.swapped.server.close()
+
+    def _target(self, wanted: str | None) -> Target:
+        return Target(wanted, self.swapped.its_blender) if self.swapped else Target(wanted)
 
     async def _open_file(self, file: Path) -> None:
         holders = [each for each in await discovery.open_blenders() if _has_open(each, file)]
         if holders:
             self.search(holders[0].id)
-        elif await installed.find_blender(self._settings().blender):
+        elif self.swapped or await installed.find_blender(self._settings().blender):
             await self.launch(file)
         else:
             await self.use_engine(file)
@@ -214,7 +227,7 @@ class Connection:
         ):
             blender.check()
             await asyncio.sleep(0.1)
-        await self._follow(Target(new[0].id))
+        await self._follow(self._target(new[0].id))
 
     async def _follow(self, target: Target) -> None:
         try:
@@ -240,7 +253,7 @@ class Connection:
             said_goodbye |= event["event"] == "closing"
             if event["event"] == "instance":
                 self.changed.emit()
-            if event.get("by_hand"):
+            if event.get("by_hand") or (event["event"] == "call" and event.get("changes")):
                 self.edited_by_hand.emit()
             self.event.emit(event)
 
@@ -282,7 +295,7 @@ class Connection:
         if self._server is None or self._server[0] != instance_id:
             if self._server:
                 self.tasks.spawn(self._server[1].close())
-            self._server = (instance_id, server_connection(["--instance", instance_id, *self._server_options]))
+            self._server = (instance_id, self._make_server(instance_id))
             self._server[1].start()
         return self._server[1]
 
@@ -292,8 +305,12 @@ class Connection:
             self.changed.emit()
 
 
-def server_connection(options: list[str]) -> ServerConnection:
-    return ServerConnection([*own_command(), "mcp", *options], child_environment())
+def own_server(options: list[str]) -> Way:
+    return ways.subprocess([*own_command(), "mcp", *options], child_environment())
+
+
+def server_connection(options: list[str], *, in_window: bool = False) -> ServerConnection:
+    return ServerConnection(own_server(options), WINDOW_CLIENT if in_window else "meshwright run")
 
 
 async def _report_failure(keeper: asyncio.Task[None]) -> None:

@@ -2,7 +2,9 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Literal
 
@@ -10,9 +12,11 @@ from meshwright.core.errors import UserError
 from meshwright.core.events import Signal
 from meshwright.core.text import tr
 from meshwright.session.connection import Connection
+from meshwright.session.official import SwappedServer
 from meshwright.session.refresher import Refresher
+from meshwright.session.summary_rows import SummaryRows
 from meshwright_bridge.api import Json
-from meshwright_bridge.api.operations import JumpToObject, Operation
+from meshwright_bridge.api.operations import GetObjectsSummary, JumpToObject, Operation
 from meshwright_bridge.api.permissions import Terms
 from meshwright_bridge.api.window_operations import ReadOutline, Rename, Row, Select, SetVisible, State
 
@@ -37,7 +41,16 @@ class Outline:
         self._marked: dict[str, Row] = {}
         self._version = self._document = ""
         self._refresher = Refresher(self._fetch, connection)
+        self._summary_rows = SummaryRows()
         connection.event.connect(self._received)
+        if connection.swapped:
+            connection.swapped.searched.connect(lambda: self._refresher.request(burst=False))
+
+    @property
+    def only_server(self) -> SwappedServer | None:
+        """The way to a Blender that lacks our bridge."""
+        swapped = self._connection.swapped
+        return swapped if swapped and swapped.lacks_bridge and self._connection.instance is None else None
 
     def refresh(self) -> None:
         self._refresher.hurry()
@@ -61,6 +74,8 @@ class Outline:
     async def select(
         self, ids: Sequence[int], how: Literal["replace", "add", "remove"] = "replace", *, leave_mode: bool = False
     ) -> None:
+        if self.only_server:  # Its jump selects.
+            return
         try:
             reply, _ = await self._connection.link.call(Select(tuple(ids), how, leave_mode))
         finally:
@@ -70,7 +85,12 @@ class Outline:
 
     async def jump_to(self, name: str) -> None:
         """Centres the user's viewport in Blender on it."""
-        await self._connection.link.call(JumpToObject(name))  # On the link, where it keeps its place among the clicks.
+        if (server := self.only_server) is None:
+            await self._connection.link.call(JumpToObject(name))  # There it keeps its place among the clicks.
+        elif (result := await server.call(JumpToObject.NAME, {"name": name})).failed:
+            raise UserError(result.text[:300])
+        else:
+            self.refresh()
 
     async def rename(self, uid: int, name: str) -> str:
         """Gives the name that it got, as Blender numbers one that is taken."""
@@ -89,12 +109,26 @@ class Outline:
             self._refresher.request(burst=not event["by_hand"])
 
     async def _fetch(self) -> Json | None:
+        if server := self.only_server:
+            return await self._fetch_summary(server)
         if self._connection.instance is None:
             await self._take({"version": "", "document": "", "mode": "OBJECT", "whole": True, "rows": []})
             return None
         reply, _ = await self._connection.link.call(ReadOutline(self._version))
         await self._take(reply["result"])
         return reply
+
+    async def _fetch_summary(self, server: SwappedServer) -> Json:
+        started = time.monotonic()
+        with suppress(UserError, KeyError, TypeError):  # The search says what is wrong with the server.
+            summary = (await server.call(GetObjectsSummary.NAME, {})).structured["result"]
+            rows, mode = self._summary_rows.of(summary), summary["object_mode"] or "OBJECT"
+            changed = [row for row in rows if self.rows.get(row.key) != row]
+            removed = list(self.rows.keys() - {row.key for row in rows})
+            await self._take(
+                {"version": "", "document": "", "mode": mode, "whole": False, "rows": changed, "removed": removed}
+            )
+        return {"seconds": time.monotonic() - started}
 
     async def _take(self, reply: Json) -> None:
         await _breathe(reply["rows"])

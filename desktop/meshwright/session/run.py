@@ -14,7 +14,7 @@ from meshwright.agent.model import Model, ModelReply
 from meshwright.agent.verified.flow import Verifier
 from meshwright.core.errors import UserError
 from meshwright.core.events import explain
-from meshwright.core.prompts import prompt_version
+from meshwright.core.prompts import prompt, prompt_version
 from meshwright.core.text import tr
 from meshwright.session import briefing, results
 from meshwright.session.steps import Steps
@@ -78,6 +78,7 @@ class Run:
         await self._steps.list_tools()
         instance, observer = around.connection.link.instance, briefing.SceneObserver(around.connection, turn)
         system = briefing.system_prompt(instance.blender_version)
+        system += f"\n\n{prompt('swapped')}" if around.connection.swapped and not around.connection.engine else ""
         model_setup = [settings.provider, settings.model, settings.web_search]
         turn.setup = history.fingerprint(model_setup, system, self._steps.listing)
         self._note_scene()
@@ -86,6 +87,7 @@ class Run:
         request = [*map(history.picture_block, turn.pictures), *briefing.pointer_blocks(turn)]
         request += [history.text_block(turn.prompt)] if turn.prompt else []
         news = await briefing.news_for(turn, earlier[-1] if earlier else None, observer)
+        news += [history.text_block(programs)] if (programs := self._steps.toolset.news()) else []
         turn.messages.append({"role": "user", "content": news + request})
         await self._save_chat()
         conversation = Conversation(earlier, turn, settings.context_tokens, briefing.notes_blocks(turn.notes))

@@ -13,9 +13,12 @@ from meshwright.core.errors import Doubt, UserError
 from meshwright.core.events import Signal, Tasks, end_task
 from meshwright.core.text import tr
 from meshwright.core.tools import Picture
+from meshwright.hub.connection import ServerConnection
 from meshwright.session.approvals import Approvals
-from meshwright.session.connection import Connection, Wanted
+from meshwright.session.connection import Connection, Wanted, server_connection
+from meshwright.session.hub import Hub
 from meshwright.session.models import open_model
+from meshwright.session.official import SwappedServer
 from meshwright.session.recovery import Recovery
 from meshwright.session.run import Run
 from meshwright.session.shelf import Shelf, belongs_to, own_blender
@@ -39,8 +42,14 @@ class NoKey(UserError):
 
 class Session:
     def __init__(
-        self, out: Path | None = None, allowed: Sequence[Permission] = (), *, verify: bool | None = None
+        self,
+        out: Path | None = None,
+        allowed: Sequence[Permission] = (),
+        *,
+        verify: bool | None = None,
+        server: Callable[[str], ServerConnection] | None = None,
     ) -> None:
+        """`server` gives our MCP server for an instance id. By default that is a subprocess."""
         self.run: Run | None = None
         self.late_model: asyncio.Task[None] | None = None
         self.occupied = False
@@ -59,8 +68,13 @@ class Session:
         self._idle = asyncio.Event()
         self._following, self._document = False, ""
         options = [f"--allow={permission}" for permission in allowed] + ([f"--workspace={self._out}"] if out else [])
-        self.connection = Connection(lambda: self.settings, self.tasks, options)
-        self.approvals = Approvals(self.connection)
+
+        def subprocess(instance_id: str) -> ServerConnection:
+            return server_connection(["--instance", instance_id, *options], in_window=self.connection.in_window)
+
+        self.connection: Connection = Connection(lambda: self.settings, self.tasks, server or subprocess)
+        self.approvals = Approvals(self.connection, allowed)
+        self.hub = Hub(self.connection, self.approvals, self.keys, lambda: self.settings, self.change_settings)
         self.timeline = Timeline(self.connection, lambda: self.settings, self.report)
         self.shelf = Shelf(self.timeline)
         self.recovery = Recovery(self.connection, self.timeline, self.shelf, lambda: self.settings, self.report)
@@ -68,11 +82,18 @@ class Session:
         self.connection.changed.connect(self._carry_notes_over)
         self.connection.lost.connect(self._blender_lost)
         self.connection.event.connect(self._received)
-        self.timeline.chat_switched.connect(lambda: self.approvals.grants.clear())
+        self.timeline.chat_switched.connect(self.approvals.forget_grants)
+        self.timeline.chat_switched.connect(self.hub.send_the_joined_away)
 
     @property
     def verify(self) -> bool:
         return self.settings.verify if self._verify is None else self._verify
+
+    def use_other_servers(self) -> None:
+        """Those in the settings, and the one that BLENDER_MCP_COMMAND puts in place of ours."""
+        self.settings_changed.connect(self.hub.follow_settings)
+        self.hub.follow_settings()
+        self.connection.swapped = SwappedServer.from_environment()
 
     def report(self, problem: str) -> None:
         self.problems = [*self.problems[-9:], problem]
@@ -204,12 +225,19 @@ class Session:
             await self._idle.wait()
         await self.tasks.close()
         await self.recovery.close(work_is_saved=work_is_saved)
-        await self.connection.close()
+        await asyncio.gather(self.connection.close(), self.hub.close())
         await self.tasks.close()
 
     async def _perform(self, turn: Turn, reach_model: Callable[[], Awaitable[Model]], *, verify: bool) -> Run:
         around = Surroundings(
-            self.settings, self.connection, self.timeline, self.approvals, self._out, self.entry_changed.emit, verify
+            self.settings,
+            self.connection,
+            self.timeline,
+            self.approvals,
+            self.hub,
+            self._out,
+            self.entry_changed.emit,
+            verify,
         )
         self.run = run = Run(turn, around, self.activity_changed.emit)
         self.timeline.add(turn)

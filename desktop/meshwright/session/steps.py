@@ -1,45 +1,37 @@
 """The tools of one turn: each call is checked, shown as a step, and has a checkpoint behind it."""
 
 import asyncio
-import inspect
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-from typing import Annotated
+from dataclasses import asdict
 
 from meshwright.agent.endings import Ended, Ending
 from meshwright.core.errors import UserError
 from meshwright.core.events import load_in_background
+from meshwright.core.pages import READ_MORE, ReadMore
 from meshwright.core.prompts import prompt
 from meshwright.core.text import tr
 from meshwright.core.tools import NOT_JSON, TERMS_META, Tool, ToolResult
 from meshwright.session.exports import Exported
+from meshwright.session.foreign import ForeignCalls
+from meshwright.session.hub import Member
 from meshwright.session.surroundings import Surroundings
+from meshwright.session.toolset import CALL_TOOL, FIND_TOOLS, WRITE_NOTES, Reach, Toolset, unwrapped
 from meshwright.store.chats import Entry, Step, Turn
 from meshwright.store.metrics import Metrics
 from meshwright.store.notes import save_notes
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import BridgeError, Code
 from meshwright_bridge.api.file_operations import Export
-from meshwright_bridge.api.operations import OPERATIONS
+from meshwright_bridge.api.operations import OPERATIONS, ExecuteCode, Ping
 from meshwright_bridge.api.permissions import Terms
-from meshwright_bridge.api.schema import parse, schema_of
-
-_WRITE_NOTES = "write_notes"
-
-
-@dataclass(frozen=True)
-class WriteNotes:
-    """Replace the notes on this .blend, which later chats are given and the user can edit.
-
-    Only for what the user has said should last, such as units, style or target engine. Keep what is already there.
-    """
-
-    text: Annotated[str, "The whole of the notes."]
+from meshwright_bridge.api.schema import parse
 
 
 class Steps:
+    toolset: Toolset
+
     def __init__(
         self,
         turn: Turn,
@@ -51,15 +43,22 @@ class Steps:
         self.listing: list[Tool] = []
         self.edited = False
         self._turn, self._around, self._metrics, self._add, self._before_each = turn, around, metrics, add, before_each
+        self._foreign = ForeignCalls(around, add)
         self._misused: dict[str, int] = {}
         """Tools whose last arguments did not fit, and in which model call."""
 
     async def list_tools(self) -> None:
-        notes = Tool(_WRITE_NOTES, "Write the notes", inspect.getdoc(WriteNotes) or "", schema_of(WriteNotes), True)
-        self.listing = [*await self._around.connection.server.tools(), notes]
+        connection, no_scripts = self._around.connection, self._around.settings.no_scripts
+        swapped = None if connection.engine else connection.swapped
+        theirs = (swapped, await swapped.server.tools()) if swapped else None
+        self.toolset = Toolset(
+            await connection.server.tools(), theirs, await self._around.hub.members(), no_scripts=no_scripts
+        )
+        self.listing = self.toolset.listing
         await load_in_background("jsonschema")
 
     async def call(self, name: str, arguments: Json) -> ToolResult:
+        name, arguments = unwrapped(name, arguments)
         title, edits = self._describe(name, arguments)
         step, started = Step(tool=name, title=title, arguments=arguments), time.monotonic()
         self._metrics.tool_calls += 1
@@ -76,13 +75,13 @@ class Steps:
             self._around.show(step)
             raise
         step.state, step.output = "failed" if result.failed else "done", result.text
-        step.picture = result.pictures[0].base64 if result.pictures else ""
+        step.picture, *step.more_pictures = [picture.base64 for picture in result.pictures] or [""]
         step.changes, step.report = result.structured.get("changes", {}), result.structured.get("report", {})
         step.seconds = time.monotonic() - max(started, self._around.approvals.last_answered)
         self._metrics.tool_failures += result.failed
         self._metrics.tool_seconds += step.seconds
         self._around.show(step)
-        if name == Export.NAME and not result.failed:
+        if name == Export.NAME and result.structured and not result.failed:
             self._add(Exported.model_validate(result.structured["result"]).as_entry())
         if had_its_try and self._metrics.verified:
             raise Ended(Ending.BAD_ARGUMENTS)
@@ -92,10 +91,11 @@ class Steps:
         """What is wrong with the arguments, and whether this was already the try to repair them."""
         from jsonschema import Draft202012Validator
 
-        tool, fault = self._tool(name), ""
+        reach, fault = self.toolset.get(name), ""
         if NOT_JSON in arguments:
             fault = prompt("not_json")
-        elif tool:
+        elif reach and not reach.source:  # Another server checks its own: its schema might send ours to the web.
+            tool = reach.tool
             given = {key: value for key, value in arguments.items() if value is not None}
             errors = Draft202012Validator(tool.schema).iter_errors(given)
             if faults := [f"{error.json_path}: {error.message[:300]}" for error in errors][:5]:
@@ -111,24 +111,25 @@ class Steps:
             del self._misused[name]
         return fault, bool(fault) and is_repair
 
-    def _tool(self, name: str) -> Tool | None:
-        return next((tool for tool in self.listing if tool.name == name), None)
-
     def _describe(self, name: str, arguments: Json) -> tuple[str, bool]:
         """A title for the step, and whether it may change the scene."""
+        if (reach := self.toolset.get(name)) is None:
+            return name[:80], False
+        joined = reach.source if isinstance(reach.source, Member) and reach.source.link else None
         with suppress(KeyError, BridgeError):
-            operation = parse(OPERATIONS[name], arguments)
-            return operation.label(), operation.effect().edits
-        tool = self._tool(name)
-        return (tool.title, not tool.read_only) if tool else (name, False)
+            operation = parse(OPERATIONS[reach.own_name if joined else name], arguments)
+            if joined:
+                return f"{joined.server.name}: {operation.label()}", False
+            return operation.label(), operation.effect().edits or (bool(reach.source) and not reach.tool.read_only)
+        return reach.tool.title, not (reach.tool.read_only or joined)
 
     async def _call(self, name: str, arguments: Json, edits: bool) -> ToolResult:
-        around, turn = self._around, self._turn
+        around, turn, reach = self._around, self._turn, self.toolset.get(name)
         await around.connection.wait_for_engine()
-        if name == _WRITE_NOTES:
-            await asyncio.to_thread(save_notes, around.connection.link.instance, arguments["text"])
-            turn.notes = arguments["text"].strip()
-            return ToolResult(prompt("notes_written"))
+        if answer := await self._answer_here(name, arguments):
+            return answer
+        if reach and reach.source:
+            await self._foreign.approve(reach, arguments)
         if edits and turn.before is None:
             try:
                 turn.before = await around.timeline.checkpoint()
@@ -136,6 +137,8 @@ class Steps:
                 text = tr("The edit was not run, as there would be no way back from it. {error}")
                 raise UserError(text.format(error=error)) from None
         await self._before_each()
+        if reach and reach.source:
+            return await self._call_another(reach, arguments, edits)
         meta = {TERMS_META: asdict(Terms(grants=tuple(around.approvals.grants), document=turn.document))}
         result = await around.connection.server.call(name, arguments, meta, repeatable=not edits)
         code = result.structured.get("code")
@@ -143,3 +146,32 @@ class Steps:
             around.connection.engine.suspect()
         self.edited |= bool(result.structured.get("changes")) or (edits and code == Code.DISCONNECTED)
         return result
+
+    async def _answer_here(self, name: str, arguments: Json) -> ToolResult | None:
+        pages = self._foreign.pages
+        if name == WRITE_NOTES:
+            await asyncio.to_thread(save_notes, self._around.connection.link.instance, arguments["text"])
+            self._turn.notes = arguments["text"].strip()
+            return ToolResult(prompt("notes_written"))
+        if name == FIND_TOOLS:
+            return ToolResult(pages.first(self.toolset.find(arguments["query"])))
+        if name == READ_MORE and arguments["reply"] >= pages.first_number:
+            return ToolResult(pages.read(ReadMore(int(arguments["reply"]), int(arguments["page"]))))
+        is_our_script = name == ExecuteCode.NAME  # The server says why it is not listed.
+        if name == CALL_TOOL or not (self.toolset.get(name) or is_our_script):
+            return ToolResult(prompt("no_such_tool", name=name[:80]), failed=True)
+        return None
+
+    async def _call_another(self, reach: Reach, arguments: Json, edits: bool) -> ToolResult:
+        """It says nothing of what it changed, so Blender is asked."""
+        before = edits and await self._revision()
+        result = await self._foreign.call(reach, arguments)
+        try:
+            self.edited |= edits and await self._revision() != before
+        except UserError:
+            self.edited = True
+        return result
+
+    async def _revision(self) -> int:
+        revision: int = (await self._around.connection.link.call(Ping())).message["result"]["revision"]
+        return revision

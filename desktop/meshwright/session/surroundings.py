@@ -6,6 +6,7 @@ from pathlib import Path
 
 from meshwright.session.approvals import Approvals
 from meshwright.session.connection import Connection
+from meshwright.session.hub import Hub
 from meshwright.session.timeline import Timeline
 from meshwright.store.chats import Entry
 from meshwright.store.settings import Settings
@@ -17,6 +18,7 @@ class Surroundings:
     connection: Connection
     timeline: Timeline
     approvals: Approvals
+    hub: Hub
     out: Path | None
     """Where each run's results go. With none, a run that edits gets a new folder in the workspace."""
     show: Callable[[Entry], None]

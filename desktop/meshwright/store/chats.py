@@ -33,6 +33,7 @@ class Step(BaseModel):
     output: str = ""
     picture: str = ""
     """Base64."""
+    more_pictures: list[str] = []
     changes: Json = {}
     report: Json = {}
     seconds: float = 0

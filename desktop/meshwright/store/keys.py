@@ -1,4 +1,4 @@
-"""The API key. It lives in the OS keyring, or else in memory, and never in a file."""
+"""API keys and other secrets. They live in the OS keyring, or else in memory, and never in a file."""
 
 import json
 import os
@@ -44,21 +44,30 @@ class Keys:
     """Keyring calls run on a thread, because a locked keyring waits for the user without limit."""
 
     def __init__(self) -> None:
-        self._known: dict[str, Credential | None] = {}
+        self._known: dict[str, str] = {}
 
     async def find(self, provider: str = "anthropic") -> Credential | None:
-        if not self._known.get(provider) and (stored := await in_daemon_thread(lambda: _read(provider))):
-            self._known[provider] = self._known.get(provider) or stored
-        return self._known.get(provider) or from_environment(provider)
+        with suppress(ValueError, TypeError):
+            return Credential(**json.loads(await self.find_secret(provider)))
+        return from_environment(provider)
 
     async def keep(self, credential: Credential, provider: str = "anthropic") -> bool:
-        """False if there is no working keyring, and the key lasts only until the app closes."""
-        self._known[provider] = credential
-        return await in_daemon_thread(lambda: _write(credential, provider))
+        return await self.keep_secret(provider, json.dumps(asdict(credential)))
 
-    async def forget(self, provider: str = "anthropic") -> None:
-        self._known[provider] = None
-        await in_daemon_thread(lambda: _delete(provider))
+    async def find_secret(self, name: str) -> str:
+        """Empty if there is none."""
+        if not self._known.get(name) and (stored := await in_daemon_thread(lambda: _read(name))):
+            self._known[name] = self._known.get(name) or stored
+        return self._known.get(name, "")
+
+    async def keep_secret(self, name: str, secret: str) -> bool:
+        """False if there is no working keyring, and it lasts only until the app closes."""
+        self._known[name] = secret
+        return await in_daemon_thread(lambda: _write(name, secret))
+
+    async def forget(self, name: str = "anthropic") -> None:
+        self._known.pop(name, None)
+        await in_daemon_thread(lambda: _delete(name))
 
 
 def from_environment(provider: str) -> Credential | None:
@@ -73,24 +82,24 @@ def from_environment(provider: str) -> Credential | None:
 # Besides KeyringError, the back ends let through whatever D-Bus or the OS raises.
 
 
-def _read(provider: str) -> Credential | None:
+def _read(name: str) -> str | None:
     import keyring
 
     with suppress(Exception):
-        return Credential(**json.loads(keyring.get_password(_SERVICE, provider) or ""))
+        return keyring.get_password(_SERVICE, name)
     return None
 
 
-def _write(credential: Credential, provider: str) -> bool:
+def _write(name: str, secret: str) -> bool:
     import keyring
 
     with suppress(Exception):
-        keyring.set_password(_SERVICE, provider, json.dumps(asdict(credential)))
-    return _read(provider) == credential  # The null back end takes a key and keeps nothing.
+        keyring.set_password(_SERVICE, name, secret)
+    return _read(name) == secret  # The null back end takes a key and keeps nothing.
 
 
-def _delete(provider: str) -> None:
+def _delete(name: str) -> None:
     import keyring
 
     with suppress(Exception):
-        keyring.delete_password(_SERVICE, provider)
+        keyring.delete_password(_SERVICE, name)

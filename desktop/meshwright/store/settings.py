@@ -34,6 +34,21 @@ class ExportChoices(BaseModel):
     replace: bool = False
 
 
+class ServerEntry(BaseModel):
+    """Another MCP server, with a command or else an address. `${secret:ID}` stands for a value in the keyring."""
+
+    command: str = ""
+    args: list[str] = []
+    env: dict[str, str] = {}
+    cwd: str = ""
+    url: str = ""
+    headers: dict[str, str] = {}
+    sse: bool = False
+    enabled: bool = True
+    tools_prefix: str = ""
+    """Empty for the server's name."""
+
+
 class Settings(documents.Document, extra="allow"):
     provider: Literal["anthropic", "openai"] = _shown("anthropic", _MODEL, tr_later("Provider"))
     model: str = _shown("claude-opus-5-6", _MODEL, tr_later("Model"), min_length=1)
@@ -60,6 +75,7 @@ class Settings(documents.Document, extra="allow"):
     language: Literal["system", "en", "zh_CN"] = _shown("system", _APP, tr_later("Language"))
     checkpoint_megabytes: int = _shown(4000, _APP, tr_later("Room for checkpoints, in MB"), ge=1, le=1_000_000)
     exports: ExportChoices = ExportChoices()
+    servers: dict[str, ServerEntry] = Field(default_factory=dict)
 
     def workspace_folder(self) -> Path:
         chosen = Path(self.workspace).expanduser()

@@ -11,6 +11,7 @@ import qasync
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from meshwright.core.errors import UserError
 from meshwright.core.events import in_daemon_thread, on_quit_signals
 from meshwright.core.logs import start_logging
 from meshwright.core.text import tr
@@ -63,6 +64,12 @@ async def running_window(wanted: Wanted) -> AsyncIterator[MainWindow]:
     session.connection.in_window = True
     session.let_chats_follow_the_scene()
     session.recovery.look_for_unfinished_work()
+    try:
+        session.use_other_servers()
+    except UserError as error:
+        session.report(
+            tr("BLENDER_MCP_COMMAND cannot be used, so Meshwright's own server is. {cause}").format(cause=error)
+        )
     window = MainWindow(session, WindowState.load())
     window.show()
     app.styleHints().colorSchemeChanged.connect(follow_theme)

@@ -33,11 +33,13 @@ class BlenderPicker(QFrame):
         self._choices: list[QAction] = []
         self._rule = self.menu.addSeparator()
         self.menu.addActions([self.launch_action, self.open_action, self.engine_action])
+        self.join_menu = self.menu.addMenu(tr("Let another join this chat"))
         self.button.setMenu(self.menu)
         self.setLayout(row(self._light, self.button, self.state, spacing=4))
         self.menu.aboutToShow.connect(lambda: session.tasks.spawn(self._list_blenders()))
         session.connection.changed.connect(self._refresh)
         session.activity_changed.connect(self._refresh)
+        session.hub.changed.connect(self._refresh)
         self._refresh()
 
     def switch(self, wanted: Wanted) -> None:
@@ -67,6 +69,19 @@ class BlenderPicker(QFrame):
             entry.setCheckable(True)
             entry.setChecked(present is not None and present.id == instance.id)
         self.menu.insertActions(self._rule, self._choices)
+        self.join_menu.clear()
+        for other in (each for each in blenders if present and each.id != present.id):
+            entry = action(
+                self.join_menu, describe_choice(other, blenders).replace("&", "&&"), partial(self._toggle, other)
+            )
+            entry.setCheckable(True)
+            entry.setChecked(other.id in self._session.hub.joined)
+            self.join_menu.addAction(entry)
+        self.join_menu.setEnabled(not self.join_menu.isEmpty())
+
+    def _toggle(self, other: Instance) -> None:
+        hub = self._session.hub
+        hub.leave(other.id) if other.id in hub.joined else self._session.tasks.spawn(hub.join(other))
 
     def _refresh(self) -> None:
         connection = self._session.connection
@@ -80,12 +95,15 @@ class BlenderPicker(QFrame):
         name = self.fontMetrics().elidedText(name or _file_name(instance), Qt.TextElideMode.ElideMiddle, 170)
         self.button.setText(name.replace("&", "&&"))
         self.button.setToolTip(tooltip(instance.file) if instance and instance.file else "")
-        self.state.setText(state)
+        joined = ", ".join(member.server.name for member in self._session.hub.joined.values())
+        remarks = [state, joined and tr("with {files}").format(files=joined)]
+        remarks += [tr("through another server")] if connection.swapped and not connection.engine else []
+        self.state.setText(" · ".join(filter(None, remarks)))
         restyle(self._light, {Status.CONNECTED: "good", Status.SEARCHING: "faint"}.get(connection.status, "busy"))
         idle = not self._session.occupied
         self.launch_action.setText(tr("Launch another Blender") if instance else tr("Launch Blender"))
         for each in (self.launch_action, self.open_action, self.engine_action):
-            each.setEnabled(idle and not (each is self.engine_action and connection.engine))
+            each.setEnabled(idle and not (each is self.engine_action and (connection.engine or connection.swapped)))
 
 
 def describe_choice(instance: Instance, among: list[Instance]) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragMoveEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
 from meshwright.core.text import tr
+from meshwright.hub.other_server import State
 from meshwright.session import results
 from meshwright.session.scene import SceneView
 from meshwright.session.session import Session
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
         self._to_blender = button(
             tr("Open in Blender"), lambda: session.tasks.spawn(session.move_to_blender()), "quiet"
         )
+        self._servers_down = button("", lambda: SettingsDialog(session, self).open_at_servers(), "quiet")
         self._lay_out()
         fill_menus(self)
         self.setAcceptDrops(True)
@@ -62,6 +64,7 @@ class MainWindow(QMainWindow):
         self.docks.docks["inspector"].visibilityChanged.connect(self.scene.inspection.watch)
         session.connection.changed.connect(self._refresh)
         session.activity_changed.connect(self._refresh)
+        session.hub.changed.connect(self._refresh)
         self._refresh()
         self._take_shape()
         self.chat.composer.box.show_text(state.draft)
@@ -127,7 +130,11 @@ class MainWindow(QMainWindow):
         }
         self.docks = Docks(self.state.places, panes)
         header = row(
-            self._to_blender, *map(tool_button, (self.compact_action, self.settings_action)), margin=(12, 3), spacing=2
+            self._servers_down,
+            self._to_blender,
+            *map(tool_button, (self.compact_action, self.settings_action)),
+            margin=(12, 3),
+            spacing=2,
         )
         header.insertWidget(0, self.picker, 1)
         whole = column(panel(header, "header"), self.recovery, spacing=0)
@@ -174,4 +181,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(" · ".join(filter(None, [name.replace("[*]", "[*][*]"), "Meshwright"])))
         self._to_blender.setVisible(connection.instance is not None and connection.engine is not None)
         self._to_blender.setEnabled(not self.session.occupied)
+        down = sum(member.server.state is State.DOWN for member in self.session.hub.added.values())
+        self._servers_down.setText(tr("Servers down: {count}").format(count=down))
+        self._servers_down.setVisible(down > 0)
         self.stop_action.setEnabled(self.session.run is not None)

@@ -23,6 +23,8 @@ _WISHES = {
     Permission.PREFERENCES: tr_later("This step wants to change Blender's preferences"),
     Permission.PERSIST: tr_later("This step wants to leave code running after it ends"),
     Permission.SPEND: tr_later("This step wants to spend money"),
+    Permission.TOOL: tr_later("This step wants to use another program's tool, which may change things"),
+    Permission.UNGUARDED: tr_later("This step wants to run a script with no safety net"),
 }
 _REACH = {
     "exact": tr_later("“For this chat” covers this alone."),
@@ -30,6 +32,10 @@ _REACH = {
     "tree": tr_later("“For this chat” covers this, and what is inside it."),
     "any": tr_later("“For this chat” covers every edit."),
 }
+_WHY_EACH_TIME = tr_later(
+    "It runs through the server in BLENDER_MCP_COMMAND, which passes by Meshwright's rollback and guard. "
+    "It can touch any file, and if it fails half way, that half stays. So each script asks first."
+)
 
 
 class ApprovalCard(QFrame):
@@ -54,27 +60,27 @@ class ApprovalCard(QFrame):
             QApplication.alert(self.window())
 
     def _card(self, question: Question) -> QFrame:
-        answer = partial(self._answer, question)
+        answer, grant = partial(self._session.approvals.answer, question), question.chat_grant
         buttons = [
             button(tr("Deny"), partial(answer, Answer.DENY)),
-            button(tr("Allow for this chat"), partial(answer, Answer.FOR_CHAT)),
+            *([button(tr("Allow for this chat"), partial(answer, Answer.FOR_CHAT))] if grant else []),
             button(tr("Allow once"), partial(answer, Answer.ONCE), "primary"),
         ]
         for each in buttons[1:]:
             # The next question appears under the pointer, where a double click would allow it unread.
             each.setEnabled(False)
             QTimer.singleShot(_READ_FIRST_MS, each, partial(each.setEnabled, True))
-        script = CodeBox(question.code, tr("Script"), most_lines=6) if question.code else None
+        is_script = question.need.permission not in (Permission.TOOL, Permission.SPEND)
+        caption = tr("Script") if is_script else tr("Details")
+        script = CodeBox(question.code, caption, most_lines=6) if question.code else None
         layout = column(
+            *([label(tr("From {program}").format(program=question.client), "busy")] if question.client else []),
             label(tr(_WISHES[question.need.permission]), "title"),
             CodeBox(question.need.target, tr("What it wants"), most_lines=4),
-            *([label(tr("Script"), "muted"), script.coloured(self._session.tasks)] if script else []),
-            label(tr(_REACH[question.chat_grant.reach]), "muted"),
+            *([label(caption, "muted"), script.coloured(self._session.tasks)] if script else []),
+            label(tr(_REACH[grant.reach] if grant else _WHY_EACH_TIME), "muted"),
             row(None, *buttons, spacing=6),
             margin=(12, 10),
             spacing=6,
         )
         return panel(layout, "attention")
-
-    def _answer(self, question: Question, answer: Answer) -> None:
-        self._session.tasks.spawn(self._session.approvals.answer(question, answer))

@@ -103,7 +103,8 @@ class StepView(EntryView):
         self._summary.setHidden(not self._summary.text())
         restyle(self._summary, "error" if step.state == "failed" else "muted")
         if step.picture and self._picture.isEmpty():
-            self._picture.addWidget(Thumbnail(step.picture, _PICTURE_SIDE, self._tasks))
+            for picture in (step.picture, *step.more_pictures):
+                self._picture.addWidget(Thumbnail(picture, _PICTURE_SIDE, self._tasks))
         self.fold_button.setIcon(icon("down" if is_open else "right"))
         clear(self._details)
         if is_open and step.arguments:

@@ -17,6 +17,7 @@ from meshwright.ui.chat.chat_list import ChatList
 from meshwright.ui.chat.composer import Composer
 from meshwright.ui.chat.transcript import Transcript
 from meshwright.ui.chat.turn_views import TurnActions
+from meshwright.ui.chat.visitors_card import VisitorsCard
 from meshwright.ui.widgets import OneLine, action, column, confirm, panel, row, take_as_copy, tool_button
 
 
@@ -34,8 +35,9 @@ class ChatPane(QStackedWidget):
         self.transcript = Transcript(
             session, TurnActions(composer.suggest, composer.edit, composer.retry, undo, restore)
         )
+        self.visitors = VisitorsCard(session)
         self.approval, self.chats = ApprovalCard(session), ChatList(session, self.show_chat)
-        layout = column(column(self.approval, composer, margin=(12, 10)), spacing=0)
+        layout = column(column(self.visitors, self.approval, composer, margin=(12, 10)), spacing=0)
         layout.insertWidget(0, self.transcript, 1)
         self.addWidget(panel(layout))
         self.addWidget(self.chats)

@@ -89,10 +89,14 @@ class TreePane(QFrame):
             self._open(row)
 
     def _open(self, row: Row) -> None:
-        if (instance := self._session.connection.instance) and instance.kind == "window":
+        if self._has_viewport():
             self._spawn(self._outline.jump_to(row.name))
         else:
             self.framed.emit([row.name])  # It is the only viewport that there is.
+
+    def _has_viewport(self) -> bool:
+        instance = self._session.connection.instance
+        return instance.kind == "window" if instance else self._outline.only_server is not None
 
     def _family(self) -> list[Row]:
         members = (member for row in self.tree.chosen() for member in self.tree.scene_model.family(row.key))
@@ -124,8 +128,7 @@ class TreePane(QFrame):
 
     def _show_menu(self, place: QPoint) -> None:
         if chosen := self.tree.chosen():
-            instance = self._session.connection.instance
-            can_jump = chosen[0].type != COLLECTION and instance is not None and instance.kind == "window"
+            can_jump = chosen[0].type != COLLECTION and self._has_viewport()
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addActions(self._commands if can_jump else self._commands[1:])

@@ -13,6 +13,7 @@ from meshwright.store.settings import Settings
 from meshwright.ui.setup.dialog import Dialog
 from meshwright.ui.setup.fields import Editor, editor_for, value_of
 from meshwright.ui.setup.key_form import KeyForm
+from meshwright.ui.setup.mcp_page import McpPage
 from meshwright.ui.widgets import button, column, label, named, panel, row, spawn_for
 
 
@@ -35,6 +36,8 @@ class SettingsDialog(Dialog):
                 if name == "provider":
                     self._add_row("Model", tr("API key"), self.key_form)
                     self._add_row("Model", tr("API address"), self.key_form.address)
+        self._mcp = McpPage(session)
+        self._pages.addTab(self._mcp, "MCP")
         self.key_form.address.show()
         self.key_form.usable.connect(lambda credential: spawn_for(self, session.tasks, lambda: self._list(credential)))
         self.models.editTextChanged.connect(self._model_changed)
@@ -47,6 +50,10 @@ class SettingsDialog(Dialog):
         buttons = row(None, button(tr("Cancel"), self.reject), self.save_button)
         heading = [label(reason, "title")] if reason else []
         self.setLayout(column(*heading, self._pages, self.problem, buttons, margin=(18, 16)))
+
+    def open_at_servers(self) -> None:
+        self._pages.setCurrentWidget(self._mcp)
+        self.open()
 
     def _add_row(self, page: str, title: str, widget: QWidget) -> None:
         if page not in self._forms:

@@ -1,0 +1,106 @@
+"""Finding words in the Python reference, and in Blender's index of its manual."""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+import bpy
+
+from ..api import Json
+from ..api.official_operations import SearchApi
+from .entries import Entry, everything
+
+MAX_WORDS = 20
+_FILLER = frozenset("a an and are can do does for from how i in is it my of on or the to what with".split())  # noqa: SIM905
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
+_IN_THE_NAME = 4
+
+
+@dataclass(frozen=True)
+class Passage:
+    section: str
+    name: str
+    text: str
+    url: str = ""
+
+
+class Index:
+    def __init__(self, passages: list[Passage]) -> None:
+        self.passages = passages
+        self._lowered = [f"{each.section} {each.name} {each.text}".lower() for each in passages]
+
+    def search(self, wanted: SearchApi) -> Json:
+        ranked = self._ranked(wanted.query)
+        if wanted.index is not None:
+            chosen = list(enumerate(ranked))[wanted.index : wanted.index + 1] if wanted.index >= 0 else []
+            return {"hits": [self._hit(*each, len(self.passages)) for each in chosen], "truncated": False}
+        hits = [self._hit(*each, wanted.context) for each in enumerate(ranked[: wanted.max_results])]
+        return {"hits": hits, "truncated": len(ranked) > wanted.max_results}
+
+    def _ranked(self, query: str) -> list[tuple[float, int]]:
+        words = re.findall(r"[^\W_]+", query[:1000].lower())
+        stems = list(dict.fromkeys(map(_stem, [word for word in words if word not in _FILLER] or words)))[:MAX_WORDS]
+        holders = [{place for place, text in enumerate(self._lowered) if stem in text} for stem in stems]
+        rarity = [1 + math.log(len(self.passages) / (len(each) + 1) + 1) for each in holders]
+
+        def score(place: int) -> float:
+            name = self.passages[place].name
+            own = [_stem(word.lower()) for word in _WORD.findall(name.removeprefix("bpy.").removeprefix("types."))]
+            points = sum(
+                weight * (_IN_THE_NAME if stem in own else _IN_THE_NAME / 2 if stem in name.lower() else 1)
+                for stem, weight in zip(stems, rarity, strict=True)
+            )
+            return round(points * (1 + sum(word in stems for word in own) / max(len(own), 1)), 2)
+
+        found = set.intersection(*holders) if holders else set()
+        return sorted(((score(place), place) for place in found), key=lambda pair: (-pair[0], pair[1]))
+
+    def _hit(self, number: int, found: tuple[float, int], context: int) -> Json:
+        score, place = found
+        passage = self.passages[place]
+        around = self.passages[max(place - context, 0) : place + context + 1]
+        return {
+            "path": passage.section,
+            "text": "\n\n".join(each.text for each in around if each.section == passage.section),
+            "breadcrumb": " > ".join(re.split(r"[./]", passage.name)),
+            "index": number,
+            "score": score,
+        } | ({"url": passage.url} if passage.url else {})
+
+
+def api_index() -> Index:
+    return _indexes(tuple(bpy.context.preferences.addons.keys()))[0]
+
+
+def manual_index() -> Index:
+    return _indexes(tuple(bpy.context.preferences.addons.keys()))[1]
+
+
+@lru_cache(maxsize=1)
+def _indexes(_addons: tuple[str, ...]) -> tuple[Index, Index]:
+    """Made again when an add-on comes or goes, as its operators do."""
+    entries = list(everything())
+    api = [
+        Passage(each.name if each.inside else each.name.rpartition(".")[0], each.name, each.text) for each in entries
+    ]
+    return Index(sorted(api, key=lambda passage: passage.section)), Index(
+        _manual({each.name.lower(): each for each in entries})
+    )
+
+
+def _manual(entries: dict[str, Entry]) -> list[Passage]:
+    """Blender ships no text of the manual, but knows which page explains each of its properties and operators."""
+    pages = defaultdict(list)
+    for prefix, mapping in bpy.utils.manual_map():
+        for pattern, address in mapping:
+            page, entry = address.partition("#")[0], entries.get(pattern.rstrip("*"))
+            text = entry.text.partition("\n  ")[0] if entry else pattern.rstrip("*")
+            pages[page].append(Passage(page, page.removesuffix(".html"), text, prefix + address))
+    return [passage for page in sorted(pages) for passage in sorted(pages[page], key=lambda each: len(each.url))]
+
+
+def _stem(word: str) -> str:
+    """Enough that "baking" finds "bake", and "normals" finds "normal"."""
+    return re.sub(r"(?<=...)(ing|e|es|(?<!s)s)$", "", word)
