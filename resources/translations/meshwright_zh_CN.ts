@@ -104,6 +104,14 @@
         <translation>Blender 未连接，因此没有执行任何操作。</translation>
     </message>
     <message>
+        <source>The official add-on did not answer. Check that its server is running.</source>
+        <translation>官方插件没有响应。请检查它的服务是否在运行。</translation>
+    </message>
+    <message>
+        <source>The bridge could not be loaded. {cause}</source>
+        <translation>无法加载桥接插件。{cause}</translation>
+    </message>
+    <message>
         <source>the community add-on, mcp-for-blender</source>
         <translation>社区插件 mcp-for-blender</translation>
     </message>
@@ -140,8 +148,16 @@
         <translation>无法添加 {name}。{cause}</translation>
     </message>
     <message>
+        <source>The tool server lists more than {limit:,} tools.</source>
+        <translation>该工具服务列出的工具超过 {limit:,} 个。</translation>
+    </message>
+    <message>
         <source>The tool server stopped during this call, so it may or may not have run. Look before repeating it.</source>
         <translation>工具服务在调用过程中停止，无法确定操作是否已执行。请先查看场景再重试。</translation>
+    </message>
+    <message>
+        <source>The tool server did not answer in time, so the call may or may not have run.</source>
+        <translation>工具服务没有及时响应，这次调用可能已执行，也可能没有。</translation>
     </message>
     <message>
         <source>The tool server refused the call: {error}</source>
@@ -588,6 +604,10 @@
         <translation>Blender(&amp;B)</translation>
     </message>
     <message>
+        <source>Let another join this chat</source>
+        <translation>让另一个 Blender 加入本次对话</translation>
+    </message>
+    <message>
         <source>Starting Blender…</source>
         <translation>正在启动 Blender…</translation>
     </message>
@@ -602,6 +622,14 @@
     <message>
         <source>no Blender window</source>
         <translation>无 Blender 窗口</translation>
+    </message>
+    <message>
+        <source>with {files}</source>
+        <translation>已加入 {files}</translation>
+    </message>
+    <message>
+        <source>through another server</source>
+        <translation>通过其他服务</translation>
     </message>
     <message>
         <source>Launch Blender</source>
@@ -652,6 +680,14 @@
         <translation>这一步想要产生费用</translation>
     </message>
     <message>
+        <source>This step wants to use another program&apos;s tool, which may change things</source>
+        <translation>这一步想使用另一个程序的工具，它可能会改动内容</translation>
+    </message>
+    <message>
+        <source>This step wants to run a script with no safety net</source>
+        <translation>这一步想在没有任何保护的情况下运行脚本</translation>
+    </message>
+    <message>
         <source>“For this chat” covers this alone.</source>
         <translation>“本次对话中允许”仅涵盖这一项。</translation>
     </message>
@@ -668,6 +704,10 @@
         <translation>“本次对话中允许”涵盖所有编辑。</translation>
     </message>
     <message>
+        <source>It runs through the server in BLENDER_MCP_COMMAND, which passes by Meshwright&apos;s rollback and guard. It can touch any file, and if it fails half way, that half stays. So each script asks first.</source>
+        <translation>它通过 BLENDER_MCP_COMMAND 指定的服务运行，会绕过 Meshwright 的回滚和防护。它可以访问任何文件；如果中途失败，已完成的部分会保留。因此每个脚本都会先询问。</translation>
+    </message>
+    <message>
         <source>Deny</source>
         <translation>拒绝</translation>
     </message>
@@ -682,6 +722,10 @@
     <message>
         <source>Script</source>
         <translation>脚本</translation>
+    </message>
+    <message>
+        <source>From {program}</source>
+        <translation>来自 {program}</translation>
     </message>
     <message>
         <source>What it wants</source>
@@ -1042,6 +1086,10 @@
         <translation>我想 3D 打印这个模型。请修复检查其 STL 时发现的问题。</translation>
     </message>
     <message>
+        <source>Servers down: {count}</source>
+        <translation>已断开的服务：{count}</translation>
+    </message>
+    <message>
         <source>Web</source>
         <translation>网页</translation>
     </message>
@@ -1230,6 +1278,10 @@
         <translation>Blender 已经打开？安装插件</translation>
     </message>
     <message>
+        <source>Connect to the open Blender</source>
+        <translation>连接到已打开的 Blender</translation>
+    </message>
+    <message>
         <source>Which Blender?</source>
         <translation>使用哪个 Blender？</translation>
     </message>
@@ -1244,6 +1296,14 @@
     <message>
         <source>Pick the one to work in. The others are left alone.</source>
         <translation>选择要在其中工作的那一个，其余的不受影响。</translation>
+    </message>
+    <message>
+        <source>Blender is open</source>
+        <translation>Blender 已打开</translation>
+    </message>
+    <message>
+        <source>It runs the official MCP add-on, through which Meshwright can load its bridge. That lasts until Blender closes, and installs nothing.</source>
+        <translation>它正在运行官方 MCP 插件，Meshwright 可以通过它加载桥接插件。效果持续到 Blender 关闭，不会安装任何东西。</translation>
     </message>
     <message>
         <source>Not saved yet</source>
@@ -1730,8 +1790,260 @@
         <translation>{blenders} 中的插件已更新。如果 Blender 已打开，请重启它。</translation>
     </message>
     <message>
+        <source>BLENDER_MCP_COMMAND cannot be used, so Meshwright&apos;s own server is. {cause}</source>
+        <translation>无法使用 BLENDER_MCP_COMMAND，因此改用 Meshwright 自己的服务。{cause}</translation>
+    </message>
+    <message>
         <source>Update the add-on</source>
         <translation>更新插件</translation>
+    </message>
+    <message>
+        <source>{name} is not connected, so nothing was done. {cause}</source>
+        <translation>{name} 未连接，因此没有执行任何操作。{cause}</translation>
+    </message>
+    <message>
+        <source>It stopped. {cause}</source>
+        <translation>它已停止。{cause}</translation>
+    </message>
+    <message>
+        <source>The program {name} was not found. Install it, or give its whole path.</source>
+        <translation>找不到程序 {name}。请安装它，或填写完整路径。</translation>
+    </message>
+    <message>
+        <source>A quotation mark is not closed in: {line}</source>
+        <translation>引号没有闭合：{line}</translation>
+    </message>
+    <message>
+        <source>Copied. Paste it into a terminal, and press Enter.</source>
+        <translation>已复制。请粘贴到终端并按回车。</translation>
+    </message>
+    <message>
+        <source>Copied. Add it to claude_desktop_config.json (Settings, Developer, Edit Config), and restart Claude.</source>
+        <translation>已复制。请将它加入 claude_desktop_config.json（Settings、Developer、Edit Config），然后重启 Claude。</translation>
+    </message>
+    <message>
+        <source>Copied. Add it to .cursor/mcp.json in your home folder.</source>
+        <translation>已复制。请将它加入主目录下的 .cursor/mcp.json。</translation>
+    </message>
+    <message>
+        <source>The server in BLENDER_MCP_COMMAND drives a Blender that lacks Meshwright&apos;s bridge (process {pid}). The chat, the preview and checkpoints need it there.</source>
+        <translation>BLENDER_MCP_COMMAND 指定的服务所控制的 Blender（进程 {pid}）没有 Meshwright 的桥接插件。对话、预览和检查点都需要它。</translation>
+    </message>
+    <message>
+        <source>The server in BLENDER_MCP_COMMAND now drives another Blender than {file}, so nothing was run.</source>
+        <translation>BLENDER_MCP_COMMAND 指定的服务现在控制的不是 {file} 所在的 Blender，因此没有运行任何内容。</translation>
+    </message>
+    <message>
+        <source>The server in BLENDER_MCP_COMMAND reaches no Blender. {cause}</source>
+        <translation>BLENDER_MCP_COMMAND 指定的服务连接不到 Blender。{cause}</translation>
+    </message>
+    <message>
+        <source>The bridge was loaded, but does not answer. Blender&apos;s console may say why.</source>
+        <translation>桥接插件已加载，但没有响应。Blender 的控制台中可能有原因。</translation>
+    </message>
+    <message>
+        <source>Paste at most {limit:,} characters: only the servers.</source>
+        <translation>最多粘贴 {limit:,} 个字符：只需服务的部分。</translation>
+    </message>
+    <message>
+        <source>No server is in that text. Each has a name, and a “command” or a “url”.</source>
+        <translation>这段文本中没有服务。每个服务都有名称，以及“command”或“url”。</translation>
+    </message>
+    <message>
+        <source>Two of those servers have the same name.</source>
+        <translation>其中有两个服务同名。</translation>
+    </message>
+    <message>
+        <source>The server needs a name.</source>
+        <translation>服务需要一个名称。</translation>
+    </message>
+    <message>
+        <source>It needs either a “command” or a “url”.</source>
+        <translation>它需要“command”或“url”之一。</translation>
+    </message>
+    <message>
+        <source>Its address must start with https:// or http://.</source>
+        <translation>它的地址必须以 https:// 或 http:// 开头。</translation>
+    </message>
+    <message>
+        <source>Put the real value in place of {slot}.</source>
+        <translation>请用实际的值替换 {slot}。</translation>
+    </message>
+    <message>
+        <source>line</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>That text cannot be read as JSON: {cause}.</source>
+        <translation>无法将这段文本读作 JSON：{cause}。</translation>
+    </message>
+    <message>
+        <source>That text is nested too deeply.</source>
+        <translation>这段文本嵌套过深。</translation>
+    </message>
+    <message>
+        <source>Its “args” must be a list, with each argument in quotes of its own.</source>
+        <translation>它的“args”必须是列表，每个参数各自加引号。</translation>
+    </message>
+    <message>
+        <source>Its “{field}” must hold text.</source>
+        <translation>它的“{field}”必须是文本。</translation>
+    </message>
+    <message>
+        <source>Its “{field}” must hold names with their values, in braces.</source>
+        <translation>它的“{field}”必须是用花括号括起的名称和值。</translation>
+    </message>
+    <message>
+        <source>Its “{field}” must be true or false.</source>
+        <translation>它的“{field}”必须是 true 或 false。</translation>
+    </message>
+    <message>
+        <source>The server “{name}” cannot be added. {cause}</source>
+        <translation>无法添加服务“{name}”。{cause}</translation>
+    </message>
+    <message>
+        <source>Its secret is not in the keyring. Edit the server, and enter it again.</source>
+        <translation>密钥环中没有它的密钥。请编辑该服务并重新输入。</translation>
+    </message>
+    <message>
+        <source>It needs the variable {name}, which is not set.</source>
+        <translation>它需要变量 {name}，但该变量未设置。</translation>
+    </message>
+    <message>
+        <source>Earlier</source>
+        <translation>上一个</translation>
+    </message>
+    <message>
+        <source>Later</source>
+        <translation>下一个</translation>
+    </message>
+    <message>
+        <source>Other programs: {number} of {count}</source>
+        <translation>其他程序：第 {number} 个，共 {count} 个</translation>
+    </message>
+    <message>
+        <source>Add a server…</source>
+        <translation>添加服务…</translation>
+    </message>
+    <message>
+        <source>Other servers that the agent may use</source>
+        <translation>助手可以使用的其他服务</translation>
+    </message>
+    <message>
+        <source>Use Meshwright from another program</source>
+        <translation>在其他程序中使用 Meshwright</translation>
+    </message>
+    <message>
+        <source>Copy the set-up for</source>
+        <translation>复制配置，用于</translation>
+    </message>
+    <message>
+        <source>None yet. One could lead into Unity, for example.</source>
+        <translation>还没有。例如，可以添加一个连接 Unity 的服务。</translation>
+    </message>
+    <message>
+        <source>Try now</source>
+        <translation>立即重试</translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation>编辑</translation>
+    </message>
+    <message>
+        <source>Remove the server “{name}”, and forget its keys?</source>
+        <translation>要移除服务“{name}”并清除它的密钥吗？</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Off</source>
+        <translation>已关闭</translation>
+    </message>
+    <message>
+        <source>Connected. Tools: {count}, under {prefix}_</source>
+        <translation>已连接。工具：{count} 个，前缀为 {prefix}_</translation>
+    </message>
+    <message>
+        <source>Down. The next try is in {seconds} s.</source>
+        <translation>已断开。{seconds} 秒后重试。</translation>
+    </message>
+    <message>
+        <source>Starting…</source>
+        <translation>正在启动…</translation>
+    </message>
+    <message>
+        <source>Last error: {error}</source>
+        <translation>最近的错误：{error}</translation>
+    </message>
+    <message>
+        <source>Edit the server</source>
+        <translation>编辑服务</translation>
+    </message>
+    <message>
+        <source>Add a server</source>
+        <translation>添加服务</translation>
+    </message>
+    <message>
+        <source>Paste</source>
+        <translation>粘贴</translation>
+    </message>
+    <message>
+        <source>Its name</source>
+        <translation>默认为其名称</translation>
+    </message>
+    <message>
+        <source>One on each line</source>
+        <translation>每行一个</translation>
+    </message>
+    <message>
+        <source>NAME=value, one on each line</source>
+        <translation>名称=值，每行一个</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Command or address</source>
+        <translation>命令或地址</translation>
+    </message>
+    <message>
+        <source>Arguments</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>Variables or headers</source>
+        <translation>环境变量或请求头</translation>
+    </message>
+    <message>
+        <source>Prefix for its tools</source>
+        <translation>工具名前缀</translation>
+    </message>
+    <message>
+        <source>Paste the “mcpServers” block from the server&apos;s own instructions.</source>
+        <translation>请粘贴该服务说明中的“mcpServers”配置块。</translation>
+    </message>
+    <message>
+        <source>Fill in</source>
+        <translation>填写</translation>
+    </message>
+    <message>
+        <source>A server is a program that runs with your rights, so add only one that you trust. Its keys and tokens go to the keyring.</source>
+        <translation>服务是以你的权限运行的程序，请只添加你信任的服务。它的密钥和令牌会存入密钥环。</translation>
+    </message>
+    <message>
+        <source>Add</source>
+        <translation>添加</translation>
+    </message>
+    <message>
+        <source>There is a server named “{name}” already. Edit or remove that one.</source>
+        <translation>已有名为“{name}”的服务。请编辑或移除那一个。</translation>
+    </message>
+    <message>
+        <source>Write each variable or header as NAME=value.</source>
+        <translation>请将每个环境变量或请求头写成“名称=值”。</translation>
     </message>
 </context>
 </TS>

@@ -43,6 +43,7 @@ bpy.ops.wm.save_as_mainfile(filepath='a.blend')
 def test_screenshots_are_true_even_of_a_hidden_window(open_blender, dial):
     blender = open_blender()
     wire = dial(blender)
+    blender.by_hand("bpy.ops.screen.userpref_show()")
     blender.hide()
     wire.run("bpy.data.materials['Material'].diffuse_color = (1, 0, 0, 1)")
     layout = wire.ok("get_screenshot_of_window_as_json")
@@ -55,6 +56,9 @@ def test_screenshots_are_true_even_of_a_hidden_window(open_blender, dial):
         assert wire.ok(f"get_screenshot_of_{tool}_as_image", **arguments)["width"] == width
         pixels = rgba(wire.payload, width).astype(int)
         assert 0.005 < np.mean(pixels[..., 0] > pixels[..., 1] + 80) < 0.3
+    width = wire.ok("get_screenshot_of_area_as_image", area_ui_type="PREFERENCES")["width"]
+    pixels = rgba(wire.payload, width).astype(int)
+    assert (np.mean(pixels[..., 0] > pixels[..., 1] + 80), pixels[..., :3].std() > 10) == (0, True)
     assert "Available: " in wire.call("get_screenshot_of_area_as_image", area_ui_type="CONSOLE")["message"]
 
 

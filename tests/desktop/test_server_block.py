@@ -136,7 +136,7 @@ def test_tools_that_run_code_are_told_by_name_or_parameter():
     def runs(name, *parameters):
         return runs_code(Tool(name, "", "", {"properties": dict.fromkeys(parameters)}, True))
 
-    assert [runs("editor.eval"), runs("runScript"), runs("do", "python_code"), runs("scene.call_component_method")] == [
+    assert [runs("editor.eval"), runs("runScript"), runs("do", "python_code"), runs("bridge.call", "method")] == [
         True
     ] * 4
     assert [runs("get_description"), runs("run_tests"), runs("search", "encoded")] == [False] * 3

@@ -20,7 +20,7 @@ Sign = tuple[object, int]
 
 
 def datablocks(_operation: object, _job: Job) -> Reply:
-    kinds = sorted([*data_collections(), "screens", "window_managers", "workspaces"])
+    kinds = sorted(each.identifier for each in bpy.data.bl_rna.properties if each.type == "COLLECTION")
     context = bpy.context
     return _ok(
         datablock_counts={kind: count for kind in kinds if (count := len(getattr(bpy.data, kind)))},

@@ -9,6 +9,7 @@ import numpy as np
 from .. import bulk
 from ..api import Json
 from ..api.operations import Viewpoint
+from ..blender_context import in_viewport
 from ..evidence import animation
 from ..evidence.report import MAX_OBJECTS, Report
 from ..link.call import Reply, print_failure
@@ -27,7 +28,7 @@ _DETAIL = 0.2  # A change smaller than this share of the scene gets a close view
 def with_evidence(reply: Reply, changes: Changes, job: Job, *, picture: bool, before: Survey | None = None) -> Reply:
     """The edit is made and kept, whatever goes wrong here."""
     try:
-        with job.services.watcher.unseen():
+        with in_viewport(), job.services.watcher.unseen():  # The call's own context is gone if it loaded a file.
             actions = [name for name in changes.present("actions") if name in bpy.data.actions]
             moved = animation.moved_by(actions) if actions else []
             changed = bulk.having(bpy.data.objects, changes.object_ids) if changes.object_ids else []

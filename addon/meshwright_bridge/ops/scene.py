@@ -60,6 +60,7 @@ def describe(operation: GetObjectDetail, _job: Job) -> Reply:
             "visibility": _fields(item, "hide_viewport", "hide_render") | {"hide_get": item.hide_get()},
             "data_name": _name(item.data),
             "collections": [collection.name for collection in item.users_collection],
+            "message": None,
         }
     )
 

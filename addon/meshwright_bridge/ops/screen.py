@@ -62,15 +62,16 @@ def jump_to_tab(operation: JumpToTab, _job: Job) -> Reply:
     window, tabs = _window(), dict(bpy.data.workspaces.items())
     if operation.name not in tabs:
         raise BridgeError(f"There is no workspace {operation.name!r:.300}. Available workspaces: {listed(tabs)}.")
-    return _switch(window, tabs[operation.name], {})
+    return _switch(window, tabs[operation.name], {"available_workspaces": None})
 
 
 def jump_to_editor(operation: JumpToEditor, _job: Job) -> Reply:
     window, kind = _window(), operation.space_type
+    facts = {"space_type": kind, "created": None, "available_space_types": None}
     kinds = {tab: _main_area(tab.screens[0]).type for tab in bpy.data.workspaces if tab.screens}
     kinds[window.workspace] = _main_area(window.screen).type
     if tabs := [tab for tab in (window.workspace, *kinds) if kinds[tab] == kind]:
-        return _switch(window, tabs[0], {"space_type": kind, "created": None})
+        return _switch(window, tabs[0], facts)
     known = set(bpy.types.Area.bl_rna.properties["type"].enum_items.keys()) - {"EMPTY", "TOPBAR", "STATUSBAR"}
     if kind not in known:
         raise BridgeError(f"There is no space type {kind!r:.300}. Space types: {listed(sorted(known))}.")
@@ -80,7 +81,7 @@ def jump_to_editor(operation: JumpToEditor, _job: Job) -> Reply:
     bpy.ops.workspace.duplicate()
     (tab,) = (each for each in bpy.data.workspaces if each not in kinds and each.screens)
     tab.name = kind.replace("_", " ").title()
-    return _switch(window, tab, {"space_type": kind, "created": True})
+    return _switch(window, tab, facts | {"created": True})
 
 
 def _switch(window: Any, tab: Any, facts: Json) -> Reply:

@@ -11,6 +11,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _EVALUATES = {"eval", "evaluate", "exec", "execute", "repl", "shell", "bash", "powershell", "terminal"}
 _CODE = {"code", "script", "python", "csharp", "javascript", "js", "lua", "command", "cmd", "expression", "snippet"}
 _RUNS = {"run", "call", "invoke", "compile"}
+_CALLABLE = {*_CODE, "method", "function", "tool"}  # One that calls any other may call one that runs code.
 
 
 def unused_name(wanted: str, taken: Container[str]) -> str:
@@ -24,7 +25,7 @@ def runs_code(tool: Tool) -> bool:
     """No tool declares that, so it is read from the names of the tool and its parameters."""
     named, parameters = _words(tool.name), tool.schema.get("properties")
     takes = _words(" ".join(parameters) if isinstance(parameters, dict) else "")
-    return bool(named & _EVALUATES or takes & _CODE or (named & _RUNS and named & {*_CODE, "method", "function"}))
+    return bool(named & _EVALUATES or takes & _CODE or (named & _RUNS and (named | takes) & _CALLABLE))
 
 
 def _words(name: str) -> set[str]:

@@ -81,8 +81,9 @@ class SqliteScenes:
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with closing(sqlite3.connect(self._path, _WAIT_S, isolation_level=None)) as database, database:
-                database.execute("PRAGMA auto_vacuum = FULL")
+            with closing(sqlite3.connect(self._path, timeout=_WAIT_S, isolation_level=None)) as database, database:
+                if not self._path.stat().st_size:
+                    database.execute("PRAGMA auto_vacuum = FULL")  # So that deleting gives the room back.
                 database.execute("BEGIN IMMEDIATE")
                 if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
                     raise UserError(f"{self._path} was written by a newer Meshwright, and is left as it is.")

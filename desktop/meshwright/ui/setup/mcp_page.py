@@ -26,7 +26,7 @@ class McpPage(QFrame):
         self._session, self._list, self._copied = session, column(), label(style="good")
         self._rows: dict[str, _ServerRow] | None = None
         servers = QScrollArea(widgetResizable=True)
-        servers.setMinimumHeight(170)
+        servers.setMinimumHeight(200)
         servers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         servers.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         servers.setWidget(panel(column(self._list, None), "bar"))

@@ -20,7 +20,7 @@ class ServerDialog(Dialog):
         super().__init__(parent, tr("Edit the server") if editing else tr("Add a server"))
         self._session, self._editing = session, editing
         self._entry = entry = session.settings.servers[editing] if editing else ServerEntry()
-        self.block = named(QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True), tr("Paste"))
+        self.block = named(_box("", _EXAMPLE), tr("Paste"))
         self.name, self.target = QLineEdit(editing or ""), QLineEdit(entry.command or entry.url)
         self.prefix = QLineEdit(entry.tools_prefix, placeholderText=tr("Its name"))
         self.arguments = _lines("\n".join(entry.args), tr("One on each line"))
@@ -90,9 +90,15 @@ class ServerDialog(Dialog):
         )
 
 
-def _lines(text: str, hint: str) -> QPlainTextEdit:
+def _box(text: str, hint: str) -> QPlainTextEdit:
     box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+    box.setObjectName("field")
     box.setPlainText(text)
+    return box
+
+
+def _lines(text: str, hint: str) -> QPlainTextEdit:
+    box = _box(text, hint)
     box.setFixedHeight(box.fontMetrics().lineSpacing() * 4 + 12)
     return box
 
