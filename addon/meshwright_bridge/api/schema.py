@@ -1,11 +1,11 @@
 """JSON Schema and validation, both derived from a dataclass's annotations. Blender has no pydantic."""
 
 import math
-from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
+from dataclasses import MISSING, Field, asdict, dataclass, fields, is_dataclass
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from . import Json
 from .errors import BridgeError, Code
@@ -21,18 +21,34 @@ class Between:
     high: float
 
 
+@dataclass(frozen=True)
+class AtMost:
+    items: int
+
+
+@dataclass(frozen=True)
+class Format:
+    """What a value means. A form picks its editor by it."""
+
+    name: Literal["metres", "object", "colour", "path"]
+
+
 def schema_of(kind: Any) -> Json:
     kind = _without_none(kind)
     if get_origin(kind) is Annotated:
         base, *notes = get_args(kind)
         schema = schema_of(base)
         for note in notes:
-            schema |= (
-                {"minimum": note.low, "maximum": note.high} if isinstance(note, Between) else {"description": note}
-            )
+            schema |= _keywords(note)
         return schema
     if get_origin(kind) is tuple:
-        return {"type": "array", "items": schema_of(get_args(kind)[0])}
+        item, *rest = get_args(kind)
+        size = {} if rest == [...] else dict.fromkeys(("minItems", "maxItems"), len(rest) + 1)
+        return {"type": "array", "items": schema_of(item)} | size
+    if get_origin(kind) is dict:
+        return {"type": "object"}
+    if kind is Any:
+        return {}
     if choices := _choices(kind):
         return {"type": "string", "enum": list(choices)}
     if kind in _JSON_TYPES:
@@ -46,7 +62,10 @@ def schema_of(kind: Any) -> Json:
     }
 
 
-def parse(kind: type[T], data: object, *, ignore_unknown: bool = False, where: str = "The arguments") -> T:
+def parse(
+    kind: type[T], data: object, *, ignore_unknown: bool = False, where: str = "The arguments", metre: float = 1
+) -> T:
+    """Lengths that are given are multiplied by `metre`."""
     if not isinstance(data, dict):
         raise _wrong(where, "an object", data)
     members = _members(kind)  # type: ignore[arg-type]
@@ -56,31 +75,38 @@ def parse(kind: type[T], data: object, *, ignore_unknown: bool = False, where: s
     values = {}
     for name, (hint, member) in members.items():
         if data.get(name) is not None:
-            values[name] = _convert(hint, data[name], f"`{name}`")
+            values[name] = _convert(hint, data[name], f"`{name}`", metre)
         elif member.default is MISSING:
             raise BridgeError(f"`{name}` is missing.", Code.BAD_REQUEST)
     return kind(**values)
 
 
-def _convert(kind: Any, value: Any, where: str) -> Any:
+def _convert(kind: Any, value: Any, where: str, metre: float) -> Any:
     kind = _without_none(kind)
     if get_origin(kind) is Annotated:
         base, *notes = get_args(kind)
-        value = _convert(base, value, where)
+        value = _convert(base, value, where, metre)
         for note in notes:
             if isinstance(note, Between) and not note.low <= value <= note.high:
                 raise _wrong(where, f"from {note.low} to {note.high}", value)
-        return value
+            if isinstance(note, AtMost) and len(value) > note.items:
+                raise BridgeError(f"{where} may hold at most {note.items:,} items.", Code.BAD_REQUEST)
+        return value * metre if metre != 1 and Format("metres") in notes else value
     if get_origin(kind) is tuple:
-        if not isinstance(value, list | tuple):
-            raise _wrong(where, "a list", value)
-        return tuple(_convert(get_args(kind)[0], item, f"Each of {where}") for item in value)
+        item, *rest = get_args(kind)
+        if not isinstance(value, list | tuple) or (rest != [...] and len(value) != len(rest) + 1):
+            raise _wrong(where, "a list" if rest == [...] else f"a list of {len(rest) + 1}", value)
+        return tuple(_convert(item, each, f"Each of {where}", metre) for each in value)
+    if get_origin(kind) is dict and not isinstance(value, dict):
+        raise _wrong(where, "an object", value)
+    if get_origin(kind) is dict or kind is Any:
+        return value
     if choices := _choices(kind):
         if not isinstance(value, str) or value not in choices:
             raise _wrong(where, f"one of {', '.join(choices)}", value)
         return choices[value]
     if isinstance(kind, type) and is_dataclass(kind):
-        return parse(kind, value, where=where)
+        return parse(kind, value, where=where, metre=metre)
     if kind is float and type(value) in (int, float) and abs(value) < math.inf:
         return value
     if kind is float or type(value) is not kind:
@@ -96,7 +122,19 @@ def _members(kind: Any) -> dict[str, tuple[Any, Field[Any]]]:
 
 def _without_none(kind: Any) -> Any:
     """A null always means that the parameter was left out."""
-    return next(each for each in get_args(kind) if each is not NoneType) if isinstance(kind, UnionType) else kind
+    is_optional = get_origin(kind) in (Union, UnionType)
+    return next(each for each in get_args(kind) if each is not NoneType) if is_optional else kind
+
+
+def _keywords(note: object) -> Json:
+    match note:
+        case Between(low, high):
+            return {"minimum": low, "maximum": high}
+        case AtMost(items):
+            return {"maxItems": items}
+        case Format(name):
+            return {"format": name}
+    return {"description": note}
 
 
 def _choices(kind: Any) -> dict[str, Any]:
@@ -108,9 +146,12 @@ def _choices(kind: Any) -> dict[str, Any]:
 
 
 def _default(member: Field[Any]) -> Json:
-    if member.default is MISSING or member.default is None:
+    default = member.default
+    if default is MISSING or default is None:
         return {}
-    return {"default": list(member.default) if isinstance(member.default, tuple) else member.default}
+    if is_dataclass(default) and not isinstance(default, type):
+        return {"default": {name: value for name, value in asdict(default).items() if value is not None}}
+    return {"default": list(default) if isinstance(default, tuple) else default}
 
 
 def _wrong(where: str, wanted: str, value: object) -> BridgeError:

@@ -26,6 +26,7 @@ from . import (
     script,
     shape,
     time_travel,
+    toolkit,
     view,
 )
 from .services import Job, Services
@@ -84,7 +85,7 @@ _PREPARERS: dict[type, Callable[[Any, Job], Outcome]] = {file_operations.ImportF
 
 
 def perform(services: Services, call: Call) -> Outcome:
-    handle = _HANDLERS[type(call.operation)]
+    handle: Callable[[Any, Job], Any] = _HANDLERS.get(type(call.operation), toolkit.perform)
 
     def work(edit: Edit | None = None) -> Any:
         job = Job(call, services, edit)

@@ -64,7 +64,7 @@ def execute(operation: ExecuteCode, job: Job) -> Reply:
             return None
         return variables.get("result", {})
 
-    result = _run(script, filename, job)
+    result = run_guarded(script, filename, job)
     return _waiting_for(checks[0], operation.code, filename, job) if checks else Reply(result)
 
 
@@ -79,7 +79,7 @@ def _waiting_for(check: Kept, code: str, filename: str, first: Job) -> Unfinishe
                 raise BridgeError(f"`{CHECK}` gave no result within an hour.", Code.TIMEOUT)
             if watcher.document != document:
                 raise BridgeError(f"Another file was opened before `{CHECK}` gave a result.")
-            result = _run(check.call, filename, job)
+            result = run_guarded(check.call, filename, job)
         except BridgeError as error:
             raise BridgeError(f"{error}{kept}", error.code) from None
         return Unfinished(None, then=poll, effect=job.call.effect) if result is None else Reply(result)
@@ -87,7 +87,7 @@ def _waiting_for(check: Kept, code: str, filename: str, first: Job) -> Unfinishe
     return Unfinished(None, then=poll, effect=Effect.READ if function_only_reads(code, CHECK) else Effect.RUN_CODE)
 
 
-def _run(work: Callable[[Json], object], filename: str, job: Job) -> object:
+def run_guarded(work: Callable[[Json], object], filename: str, job: Job) -> object:
     """Under the guard, with the shared variables. Gives what `work` does, as JSON."""
     call, stdout, stderr = job.call, _Output(), _Output()
     stdout.write(call.earlier_extras.get("stdout", ""))

@@ -1,0 +1,1 @@
+"""Notes, dimensions and reference pictures in the scene."""

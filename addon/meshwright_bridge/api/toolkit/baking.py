@@ -1,0 +1,1 @@
+"""Baking to textures and colour attributes."""

@@ -1,0 +1,1 @@
+"""Skinned bodies, their rigs and their gaits."""

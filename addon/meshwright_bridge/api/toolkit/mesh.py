@@ -1,0 +1,1 @@
+"""Making, selecting and editing meshes."""

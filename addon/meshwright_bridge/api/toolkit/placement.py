@@ -1,0 +1,1 @@
+"""Placing objects by their relation to others."""

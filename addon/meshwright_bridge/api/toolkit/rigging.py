@@ -1,0 +1,1 @@
+"""Armatures, poses and constraints."""

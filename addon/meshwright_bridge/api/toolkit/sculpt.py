@@ -1,0 +1,1 @@
+"""Sculpting and remeshing."""

@@ -1,0 +1,1 @@
+"""Lights, cameras, the world and rendering."""

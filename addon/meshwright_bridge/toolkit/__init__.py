@@ -1,0 +1,1 @@
+"""The handlers of the toolkits. Each family is loaded when it is first used."""
