@@ -54,7 +54,7 @@ def read_property(owner: Any, name: str) -> Any:
     if rna.type == "POINTER":
         return getattr(value, "name", None)
     if rna.type == "FLOAT":
-        return _rounded(value, _unit_factor(rna))
+        return _rounded(value, unit_factor(rna))
     return sorted(value) if isinstance(value, set) else list(value) if getattr(rna, "array_length", 0) else value
 
 
@@ -106,13 +106,13 @@ def _single(owner: Any, rna: Any, value: Any) -> Any:
         return value
     # Past the end of its slider, a count of levels, copies or segments can hang Blender.
     multiplies = rna.type == "INT" and isinstance(owner, bpy.types.Modifier | bpy.types.Curve)
-    factor, most = _unit_factor(rna), rna.soft_max if multiplies else rna.hard_max
+    factor, most = unit_factor(rna), rna.soft_max if multiplies else rna.hard_max
     if not rna.hard_min - 1e-6 <= value * factor <= most + 1e-6:  # Blender would clamp it, and say nothing.
         raise ValueError(f"it goes from {rna.hard_min / factor:.6g} to {most / factor:.6g}")
     return value * factor if rna.type == "FLOAT" else value
 
 
-def _unit_factor(rna: Any) -> float:
+def unit_factor(rna: Any) -> float:
     return {"ROTATION": math.pi / 180, "LENGTH": 1 / metres_per_unit()}.get(rna.unit, 1) if rna.type == "FLOAT" else 1
 
 
