@@ -109,7 +109,10 @@ def _fill(mesh: Any, member: Member, first_corner: int, material: Any) -> None:
         probes.OBJECT_INFO["Location"]: member.world.translation,
         probes.OBJECT_INFO["Color"]: member.source.color[:3],
         probes.OBJECT_INFO["Random"]: (random,) * 3,
+        **dict(zip(probes.TO_WORLD, member.world.to_3x3(), strict=True)),
     }
+    facing = read(source.corner_normals, "vector", np.float32, 3)
+    mesh.attributes.new(probes.FACING, "FLOAT_VECTOR", "CORNER").data.foreach_set("vector", facing.ravel())
     for name, values in stored.items():
         values = np.broadcast_to(np.asarray(values, np.float32), points.shape)
         mesh.attributes.new(name, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", values.flatten())

@@ -10,7 +10,9 @@ from .shaders import ALPHA, COLOUR, EMISSION, GLASS, NORMAL
 # The faces to bake are joined into one object, so what was each object's own is stored on its points.
 OBJECT, GENERATED, COLOURS = "meshwright_object", "meshwright_generated", "meshwright_colours"
 OBJECT_INFO = {"Location": "meshwright_location", "Color": "meshwright_colour", "Random": "meshwright_random"}
+FACING, TO_WORLD = "meshwright_facing", ("meshwright_row_x", "meshwright_row_y", "meshwright_row_z")
 
+_OUTWARDS = ("VECTOR", "OBJECT", "WORLD")
 _STRENGTHS = {"BSDF_PRINCIPLED": "Emission Strength", "EMISSION": "Strength"}
 _Inputs = dict[str, str | float]
 _MATT: _Inputs = {COLOUR: "Color", "Roughness": 1}
@@ -46,7 +48,7 @@ def sources(material: Any, channel: str) -> set[Any]:
     return every if any(node.type == "GROUP_INPUT" for node in found) else found
 
 
-def probe(material: Any, channel: str) -> Any:
+def probe(material: Any, channel: str, *, joined: bool = True) -> Any:
     copy = material.copy()
     waiting = [copy.node_tree]
     for tree in waiting:
@@ -54,7 +56,8 @@ def probe(material: Any, channel: str) -> Any:
             if node.type == "GROUP" and node.node_tree:
                 node.node_tree = node.node_tree.copy()
                 waiting.append(node.node_tree)
-            _use_stored_coordinates(tree, node)
+            if joined:
+                _use_stored_coordinates(tree, node)
         if channel != NORMAL:
             _make_glow(tree, channel)
     copy.displacement_method = "BUMP"
@@ -69,9 +72,18 @@ def _use_stored_coordinates(tree: Any, node: Any) -> None:
 
     own = {}
     if node.type == "TEX_COORD":
-        own = {"Generated": GENERATED} | ({} if node.object else {"Object": OBJECT})
+        own = {"Generated": GENERATED, "Normal": FACING} | ({} if node.object else {"Object": OBJECT})
     elif node.type == "OBJECT_INFO":
         own = OBJECT_INFO
+    elif node.type == "VECT_TRANSFORM" and (node.vector_type, node.convert_from, node.convert_to) == _OUTWARDS:
+        turned = tree.nodes.new("ShaderNodeCombineXYZ")
+        for part, row in zip(turned.inputs, TO_WORLD, strict=True):
+            product = tree.nodes.new("ShaderNodeVectorMath")
+            product.operation = "DOT_PRODUCT"
+            _feed(tree, product.inputs[0], node.inputs[0])
+            tree.links.new(stored(row), product.inputs[1])
+            tree.links.new(product.outputs["Value"], part)
+        _move_links(tree, node.outputs[0], turned.outputs[0])
     elif node.type == "VERTEX_COLOR":
         node.layer_name = node.layer_name or COLOURS
     elif shaders.uses_generated_coordinates(node):
