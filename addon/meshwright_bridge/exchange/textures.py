@@ -86,7 +86,7 @@ def _write(image: Any, path: Path) -> None:
         path.write_bytes(packed.data if packed else Path(bpy.path.abspath(image.filepath)).read_bytes())
         return
     if image.is_float:
-        image = _image(image.name, pixels.read(image), is_data=image.colorspace_settings.is_data)
+        image = image_of(image.name, pixels.read(image), is_data=image.colorspace_settings.is_data)
     image.file_format = "JPEG" if path.suffix == ".jpg" else "PNG"
     image.save(filepath=str(path), quality=_QUALITY if path.suffix == ".jpg" else 0, save_copy=True)
 
@@ -96,7 +96,7 @@ def _image_output(material: Any, channel: str, values: dict[str, Any], preset: P
     name = f"{material.name}-{_NAMES.get(part, part.lower())}"
     if not (node := tree.nodes.get(name)):
         node = tree.nodes.new("ShaderNodeTexImage")
-        node.name, node.image = name, _image(name, values[part], is_data=part not in (COLOUR, EMISSION))
+        node.name, node.image = name, image_of(name, values[part], is_data=part not in (COLOUR, EMISSION))
         node.image.file_format = "JPEG" if preset.jpeg and part == COLOUR and values[part].shape[2] == 3 else "PNG"
     if channel == NORMAL:
         return _through(tree, node.outputs["Color"], "ShaderNodeNormalMap", "Color").outputs[0]
@@ -109,7 +109,7 @@ def _image_output(material: Any, channel: str, values: dict[str, Any], preset: P
     return node.outputs["Alpha"]
 
 
-def _image(name: str, linear: Any, *, is_data: bool) -> Any:
+def image_of(name: str, linear: Any, *, is_data: bool) -> Any:
     height, width, parts = linear.shape
     values = np.ones((height, width, 4), np.float32)
     values[..., :parts] = np.fmin(np.fmax(linear, 0), 1)

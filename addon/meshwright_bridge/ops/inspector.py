@@ -58,7 +58,7 @@ def set_input(operation: SetModifierInput, job: Job) -> Reply:
     values[operation.axis] = (
         round(value) if found["kind"] == "int" else bool(value) if found["kind"] == "bool" else float(value)
     )
-    _write(modifier, operation.socket, values if found["kind"] == "vector" else values[0])
+    write_input(modifier, operation.socket, values if found["kind"] == "vector" else values[0])
     item.update_tag()
     assert job.edit
     job.edit.note_write(item)
@@ -71,7 +71,7 @@ def _inputs(modifier: Any) -> Iterator[Json]:
         if socket.item_type != "SOCKET" or socket.in_out != "INPUT" or socket.hide_in_modifier:
             continue
         kind = _KINDS.get(socket.socket_type)
-        if kind and (value := _read(modifier, socket.identifier)) is not None:
+        if kind and (value := read_input(modifier, socket.identifier)) is not None:
             yield {
                 "socket": socket.identifier,
                 "name": socket.name,
@@ -86,7 +86,7 @@ def _inputs(modifier: Any) -> Iterator[Json]:
 # Blender 5.2 moved a modifier's inputs from custom properties to RNA.
 
 
-def _read(modifier: Any, identifier: str) -> Any:
+def read_input(modifier: Any, identifier: str) -> Any:
     """None if an attribute feeds it."""
     if hasattr(modifier, "properties"):
         entry = getattr(modifier.properties.inputs, identifier, None)
@@ -94,7 +94,7 @@ def _read(modifier: Any, identifier: str) -> Any:
     return None if modifier.get(f"{identifier}_use_attribute") else modifier.get(identifier)
 
 
-def _write(modifier: Any, identifier: str, value: Any) -> None:
+def write_input(modifier: Any, identifier: str, value: Any) -> None:
     if hasattr(modifier, "properties"):
         getattr(modifier.properties.inputs, identifier).value = value
     elif isinstance(value, list):

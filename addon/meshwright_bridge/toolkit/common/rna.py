@@ -35,7 +35,7 @@ def apply_settings(owner: Any, settings: Json | None) -> None:
 def set_property(owner: Any, name: str, value: Any) -> None:
     rna = owner.bl_rna.properties[name]
     try:
-        setattr(owner, name, _for_blender(owner, rna, value))
+        setattr(owner, name, for_blender(owner, rna, value))
     except (TypeError, ValueError, RuntimeError, AttributeError, OverflowError) as error:
         raise BridgeError(f"`{name}` cannot be {value!r:.80}: {str(error).rpartition(': ')[2]}") from None
     if rna.type == "POINTER" and value and getattr(owner, name) is None:
@@ -76,7 +76,7 @@ def _property(owner: Any, name: str) -> Any:
     return owner.bl_rna.properties[name]
 
 
-def _for_blender(owner: Any, rna: Any, value: Any) -> Any:
+def for_blender(owner: Any, rna: Any, value: Any) -> Any:
     if rna.type == "POINTER":
         return None if value in (None, "") else _data_block(rna.fixed_type, str(value))
     if rna.type == "ENUM":
