@@ -26,6 +26,17 @@ _shared = set()
 _graphics_that_work = set()
 
 
+def pytest_collection_modifyitems(items):
+    """With another engine, only the tests that use one can turn out differently."""
+
+    def uses_an_engine(item):
+        on_window = hasattr(item, "callspec") and item.callspec.params.get("blender") == "window"
+        return {"engine", "blender"} & set(item.fixturenames) and not on_window
+
+    if "MESHWRIGHT_TEST_ENGINE_PYTHON" in os.environ:
+        items[:] = filter(uses_an_engine, items)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, workspace):
     for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_", "BLENDER_MCP_"))]:

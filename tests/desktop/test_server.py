@@ -75,6 +75,8 @@ async def test_tools_are_listed_before_any_blender_is_up():
         "delete_scene": ("name version", False),
         "run_3d_task": ("prompt", False),
         "read_more": ("reply page", True),
+        "find_tools": ("query", True),
+        "call_tool": ("name arguments", False),
     }
     assert (result.is_error, "--engine" in result.content[0].text) == (True, True)
 

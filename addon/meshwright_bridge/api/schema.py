@@ -12,6 +12,7 @@ from .errors import BridgeError, Code
 
 T = TypeVar("T")
 
+FORMAT_KEY = "x-format"  # Some clients refuse a `format` that they do not know.
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number"}
 
 
@@ -133,7 +134,7 @@ def _keywords(note: object) -> Json:
         case AtMost(items):
             return {"maxItems": items}
         case Format(name):
-            return {"format": name}
+            return {FORMAT_KEY: name}
     return {"description": note}
 
 

@@ -17,7 +17,7 @@ from .services import Job
 
 
 def undo(_operation: Undo, job: Job) -> Reply:
-    return _travel(job, "undone", job.services.transactions.undo)
+    return _travel(job, "undone", lambda: job.services.transactions.undo(job.call.terms.gesture))
 
 
 def redo(_operation: Redo, job: Job) -> Reply:

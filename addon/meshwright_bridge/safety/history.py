@@ -67,10 +67,10 @@ class History:
         """The marker of the edit that the scene stands at, if it is one of ours."""
         return self._step if self._step and ":" in self._step else None
 
-    def undo(self) -> str:
-        """Takes back our newest step, and gives its marker."""
-        step, harmless = self.step, self._harmless
-        if step is None:
+    def undo(self, gesture: str = "") -> str:
+        """Takes back our newest step, or else the user's own gesture, and gives its marker."""
+        step, harmless = gesture.encode().hex() or self.step, self._harmless
+        if step is None or step != self._step:
             raise BridgeError(_NOT_OURS)
         # Some hand edits, such as of a text, reach no handler. Stepping back and forth shows what is really on top.
         if not self._move(bpy.ops.ed.undo):

@@ -80,11 +80,11 @@ class Transactions:
             checkpoints.keep_newest(rescue.parent, _RESCUES_KEPT)
             return self._attempt(call, work, rescue)
 
-    def undo(self) -> str:
-        if (step := self._history.step) in self._rescues:
+    def undo(self, gesture: str = "") -> str:
+        if not gesture and (step := self._history.step) in self._rescues:
             self.restore(self._rescues[step], keep_name=False)
             return label_of(step)
-        return self._travel(self._history.undo)
+        return self._travel(lambda: self._history.undo(gesture))
 
     def redo(self) -> str:
         return self._travel(self._history.redo)

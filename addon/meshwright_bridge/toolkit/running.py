@@ -29,14 +29,13 @@ def run(operation: Tool) -> Json:
     if (unit := metres_per_unit()) != 1:
         operation = parse(type(operation), asdict(operation), metre=1 / unit)
     evaluate()  # A script may have moved things since.
-    result: Json
+    handle: Callable[[Tool], Json] = handler_of(operation)
     if operation.effect() is Effect.READ:
-        result = handler_of(operation)(operation)
-        return result
+        return handle(operation)
     if current.guard:
         current.guard.edit.note_write(None)  # The dependency graph does not report every kind of change.
     with in_object_mode(), nullcontext() if operation.SELECTS else keeping_selection():
-        result = handler_of(operation)(operation)
+        result = handle(operation)
         evaluate()
     return result
 

@@ -53,6 +53,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     if command == "mcp":
         parser.add_argument("--workspace", type=Path, metavar="DIR", help="where relative paths lead")
         parser.add_argument("--http", type=int, metavar="PORT", help="serve streamable HTTP on this computer")
+        parser.add_argument("--all-tools", action="store_true", help="list the toolkits too, which find_tools finds")
     if command == "run":
         parser.add_argument("prompt", help="what to make or change")
         parser.add_argument("--blend", dest="file", type=Path, metavar="FILE", help="start from it; it is not changed")

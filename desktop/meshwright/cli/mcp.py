@@ -9,7 +9,7 @@ from meshwright.server.http import TOKEN_VARIABLE, lasting_token, token_file
 
 
 async def serve(options: Namespace) -> int:
-    choices = {name: getattr(options, name) for name in ("engine", "instance", "workspace", "allow")}
+    choices = {name: getattr(options, name) for name in ("engine", "instance", "workspace", "allow", "all_tools")}
     async with open_server(**choices) as server:
         if options.http is None:
             await serve_stdio(server)

@@ -1,8 +1,10 @@
 """Tools as the agent sees them, whichever server they come from, and what a model costs."""
 
+import inspect
 from dataclasses import astuple, dataclass, field
 
 from meshwright_bridge.api import Json
+from meshwright_bridge.api.schema import schema_of
 
 NOT_JSON = "_not_json"
 """Holds the arguments of a call, as the model wrote them, when they could not be read."""
@@ -19,6 +21,14 @@ class Tool:
     description: str
     schema: Json
     read_only: bool
+    words: str = ""
+    """What else people call it, for the search."""
+
+    @staticmethod
+    def declared_by(arguments: type, name: str, title: str, *, read_only: bool) -> "Tool":
+        """From a dataclass, whose docstring describes it."""
+        description, words = inspect.getdoc(arguments) or "", getattr(arguments, "WORDS", "")
+        return Tool(name, title, description, schema_of(arguments), read_only, words)
 
 
 @dataclass(frozen=True)

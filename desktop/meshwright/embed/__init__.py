@@ -48,6 +48,7 @@ async def open_server(
     instance: str | None = None,
     workspace: str | Path | None = None,
     allow: Iterable[str] = (),
+    all_tools: bool = False,
     hook: Hook | None = None,
     store: SceneStore | None = None,
 ) -> AsyncIterator[Server[Any]]:
@@ -55,7 +56,7 @@ async def open_server(
     if engine and instance:
         raise ValueError("Choose an engine or an instance, not both.")
     grants = tuple(Grant(Permission(kind), reach="any") for kind in allow)
-    policy = Policy(Path(workspace).expanduser().absolute() if workspace else None, grants)
+    policy = Policy(Path(workspace).expanduser().absolute() if workspace else None, grants, all_tools)
     async with AsyncExitStack() as ending:
         own = await ending.enter_async_context(_running_engine()) if engine else None
         target = Target(own.id if own else instance)

@@ -35,7 +35,7 @@ class Access:
                 f"Blender was restarted, and has {link.instance.file_name} open in place of "
                 f"{last.instance.file_name}. This call was not run. Look at the scene before you edit it."
             )
-        is_long = isinstance(operation, Export | ImportFile | RenderToPath)
+        is_long = isinstance(operation, Export | ImportFile | RenderToPath) or operation.NAME == "render_animation"
         terms = replace(request.terms, timeout=LONGEST_S) if is_long else request.terms
         try:
             return await link.call(operation, terms, request.progress.advance)

@@ -15,6 +15,7 @@ from meshwright.server.replies import Replies, screenshot
 from meshwright.server.spare import Spare
 from meshwright_bridge.api.official_operations import DOCS, SUMMARIES, ScreenshotArea, ScreenshotWindow
 from meshwright_bridge.api.operations import OPERATIONS, ExecuteCode, Operation
+from meshwright_bridge.api.toolkit import TOOLKIT
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class BlenderTools:
 
     def offers(self) -> list[Offer]:
         live = [
-            Offer(name, kind.TITLE, kind.EFFECT, kind, self._live) for name, kind in OPERATIONS.items() if kind.TITLE
+            Offer(name, kind.TITLE, kind.EFFECT, kind, self._live, is_core=name not in TOOLKIT)
+            for name, kind in OPERATIONS.items()
+            if kind.TITLE
         ]
         return [
             *live,

@@ -1,17 +1,16 @@
 """A tool as the server offers it, and what it is handed for one call."""
 
-import inspect
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import mcp_types as types
 
+from meshwright.core.tools import Tool
 from meshwright.server.progress import Progress
 from meshwright.store.settings import Settings
 from meshwright_bridge.api.operations import Effect
 from meshwright_bridge.api.permissions import Terms
-from meshwright_bridge.api.schema import schema_of
 
 
 @dataclass(frozen=True)
@@ -30,13 +29,20 @@ class Offer:
     """A dataclass, whose docstring describes the tool."""
     run: Callable[[Any, Request], Awaitable[types.CallToolResult]]
     preface: str = ""
+    is_core: bool = True
+    """The rest are listed only on request, and are found and called all the same."""
+
+    def described(self) -> Tool:
+        tool = Tool.declared_by(self.arguments, self.name, self.title, read_only=self.effect is Effect.READ)
+        return replace(tool, description=f"{self.preface} {tool.description}".strip())
 
     def listed(self) -> types.Tool:
+        tool = self.described()
         return types.Tool(
             name=self.name,
             title=self.title,
-            description=f"{self.preface} {inspect.getdoc(self.arguments)}".strip(),
-            input_schema=schema_of(self.arguments),
+            description=tool.description,
+            input_schema=tool.schema,
             annotations=types.ToolAnnotations(
                 title=self.title,
                 read_only_hint=self.effect is Effect.READ,

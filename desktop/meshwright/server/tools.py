@@ -8,6 +8,7 @@ import mcp_types as types
 
 from meshwright.core.errors import UserError
 from meshwright.core.pages import READ_MORE, ReadMore
+from meshwright.core.tool_search import CALL_TOOL, FIND_TOOLS, CallTool, FindTools, answer, unwrapped
 from meshwright.server.offers import Offer, Request
 from meshwright.server.progress import Progress
 from meshwright.server.replies import Replies
@@ -23,6 +24,7 @@ from meshwright_bridge.api.schema import parse
 class Policy:
     workspace: Path | None = None
     grants: tuple[Grant, ...] = ()
+    all_tools: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,15 @@ Hook = Callable[[ToolCall, Proceed], Awaitable[types.CallToolResult]]
 
 class Toolbox:
     def __init__(self, offers: Iterable[Offer], replies: Replies, policy: Policy, hook: Hook | None) -> None:
-        reading_on = Offer(READ_MORE, "Read on", Effect.READ, ReadMore, self._read_more)
-        self._offers = {offer.name: offer for offer in (*offers, reading_on)}
-        self._listed = [(offer.effect, offer.listed()) for offer in self._offers.values()]
+        own = (
+            Offer(READ_MORE, "Read on", Effect.READ, ReadMore, self._read_more),
+            Offer(FIND_TOOLS, "Find tools", Effect.READ, FindTools, self._find),
+            Offer(CALL_TOOL, "Call a tool", Effect.EDIT, CallTool, self._call_nested),
+        )
+        self._offers = {offer.name: offer for offer in (*offers, *own)}
+        self._listed = [
+            (each.effect, each.listed()) for each in self._offers.values() if each.is_core or policy.all_tools
+        ]
         self._replies, self._policy, self._hook = replies, policy, hook
 
     def listing(self) -> list[types.Tool]:
@@ -60,6 +68,7 @@ class Toolbox:
             except (UserError, BridgeError) as error:
                 return self._replies.failure(error)
 
+        name, arguments = unwrapped(name, arguments)  # So that a hook sees the tool that will run.
         offer = self._offers.get(name)
         call = ToolCall(name, arguments, asked.client, offer is not None and offer.effect is Effect.READ)
         try:
@@ -69,7 +78,7 @@ class Toolbox:
 
     async def _perform(self, call: ToolCall, asked: Terms, progress: Progress) -> types.CallToolResult:
         if (offer := self._offers.get(call.name)) is None:
-            raise UserError(f"There is no tool {call.name!r:.100}. The tools are {', '.join(self._offers)}.")
+            raise UserError(f"There is no tool {call.name!r:.100}. `{FIND_TOOLS}` finds one by its job.")
         arguments: object = parse(offer.arguments, call.arguments)
         effect = arguments.effect() if isinstance(arguments, Operation) else offer.effect
         settings = _settings(may_be_forbidden=offer.effect is Effect.RUN_CODE or effect.edits)
@@ -88,6 +97,19 @@ class Toolbox:
 
     async def _read_more(self, wanted: ReadMore, _request: Request) -> types.CallToolResult:
         return types.CallToolResult(content=[types.TextContent(text=self._replies.pages.read(wanted))])
+
+    async def _find(self, wanted: FindTools, request: Request) -> types.CallToolResult:
+        usable = (
+            each
+            for each in self._offers.values()
+            if not (request.settings.no_scripts and each.effect is Effect.RUN_CODE)
+        )
+        return self._replies.data(
+            answer([each.described() for each in usable if each.name not in (FIND_TOOLS, CALL_TOOL)], wanted.query)
+        )
+
+    async def _call_nested(self, _wanted: CallTool, _request: Request) -> types.CallToolResult:
+        raise UserError(f"`{CALL_TOOL}` cannot call itself. Name the tool that is to run.")
 
 
 def _settings(*, may_be_forbidden: bool) -> Settings:

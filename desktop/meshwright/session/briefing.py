@@ -1,5 +1,7 @@
 """What the model is told beside the user's words, and what verified mode observes."""
 
+from itertools import groupby
+
 from meshwright.agent.history import text_block
 from meshwright.agent.verified.plan import Criterion
 from meshwright.core.prompts import as_json, prompt
@@ -43,7 +45,14 @@ class SceneObserver:
 def system_prompt(blender_version: str) -> str:
     version = tuple(map(int, blender_version.split(".")[:2]))
     changes = [prompt(f"blender_{major}.{minor}") for major, minor in _API_CHANGES if (major, minor) <= version]
-    return prompt("system", version=blender_version, changes="\n".join(changes))
+    return prompt("system", version=blender_version, changes="\n".join(changes), toolkit=_toolkit_by_family())
+
+
+def _toolkit_by_family() -> str:
+    from meshwright_bridge.api.toolkit import TOOLKIT  # Not needed to open the window.
+
+    families = groupby(TOOLKIT.values(), lambda kind: kind.family())
+    return "\n".join(f"{family}: {', '.join(kind.NAME for kind in kinds)}" for family, kinds in families)
 
 
 def notes_blocks(notes: str) -> list[Json]:

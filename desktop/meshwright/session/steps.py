@@ -11,13 +11,15 @@ from meshwright.core.errors import UserError
 from meshwright.core.events import load_in_background
 from meshwright.core.pages import READ_MORE, ReadMore
 from meshwright.core.prompts import prompt
+from meshwright.core.side_loop import computed_aside
 from meshwright.core.text import tr
+from meshwright.core.tool_search import CALL_TOOL, FIND_TOOLS, toolkit_tools, unwrapped
 from meshwright.core.tools import NOT_JSON, TERMS_META, Tool, ToolResult
 from meshwright.session.exports import Exported
 from meshwright.session.foreign import ForeignCalls
 from meshwright.session.hub import Member
 from meshwright.session.surroundings import Surroundings
-from meshwright.session.toolset import CALL_TOOL, FIND_TOOLS, WRITE_NOTES, Reach, Toolset, unwrapped
+from meshwright.session.toolset import WRITE_NOTES, Reach, Toolset
 from meshwright.store.chats import Entry, Step, Turn
 from meshwright.store.metrics import Metrics
 from meshwright.store.notes import save_notes
@@ -49,6 +51,7 @@ class Steps:
 
     async def list_tools(self) -> None:
         connection, no_scripts = self._around.connection, self._around.settings.no_scripts
+        await computed_aside(toolkit_tools)
         swapped = None if connection.engine else connection.swapped
         theirs = (swapped, await swapped.server.tools()) if swapped else None
         self.toolset = Toolset(
@@ -154,7 +157,7 @@ class Steps:
             self._turn.notes = arguments["text"].strip()
             return ToolResult(prompt("notes_written"))
         if name == FIND_TOOLS:
-            return ToolResult(pages.first(self.toolset.find(arguments["query"])))
+            return ToolResult(pages.first(await computed_aside(lambda: self.toolset.find(arguments["query"]))))
         if name == READ_MORE and arguments["reply"] >= pages.first_number:
             return ToolResult(pages.read(ReadMore(int(arguments["reply"]), int(arguments["page"]))))
         is_our_script = name == ExecuteCode.NAME  # The server says why it is not listed.

@@ -57,7 +57,7 @@ class Settings(documents.Document, extra="allow"):
     send_pictures: bool = _shown(True, _MODEL, tr_later("Send it pictures"))
     verify: bool = False
     ask_before_edits: bool = _shown(False, _AGENT, tr_later("Ask before every edit"))
-    no_scripts: bool = _shown(False, _AGENT, tr_later("No scripts: the agent may look, but not run Python"))
+    no_scripts: bool = _shown(False, _AGENT, tr_later("No scripts: the agent may use its tools, but not run Python"))
     script_timeout_s: int = _shown(DEFAULT_TIMEOUT_S, _AGENT, tr_later("Longest script, in seconds"), ge=1, le=86_400)
     max_steps: int = _shown(60, _AGENT, tr_later("Most steps in one turn"), ge=1, le=1000)
     max_tokens: int = _shown(1_000_000, _AGENT, tr_later("Most new tokens in one turn"), ge=1, le=10**9)

@@ -1,6 +1,7 @@
 """The window: wires the panes together, and opens and closes as the user left it."""
 
 import asyncio
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt
@@ -18,6 +19,7 @@ from meshwright.ui.blender_picker import BlenderPicker
 from meshwright.ui.chat.pane import ChatPane
 from meshwright.ui.docks import Docks
 from meshwright.ui.menus import fill_menus
+from meshwright.ui.palette.dialog import PaletteDialog
 from meshwright.ui.scene.inspector import Inspector
 from meshwright.ui.scene.preview_pane import PreviewPane
 from meshwright.ui.scene.tree_pane import TreePane
@@ -45,6 +47,7 @@ class MainWindow(QMainWindow):
         self.preview = PreviewPane(session, self.scene, self.tree.select, self.open_welcome)
         self.inspector = Inspector(self.scene.inspection, session.tasks)
         self.settings_action = action(self, tr("Settings"), self.open_settings, "Ctrl+,", "settings")
+        self.tools_action = action(self, tr("Tools"), self.open_palette, "F3", "tools")
         self.stop_action = action(self, tr("Stop"), session.stop, "Esc")
         self.compact_action = action(self, tr("Narrow and on top"), self._toggle_compact, "Ctrl+T", "pin")
         self.compact_action.setCheckable(True)
@@ -72,6 +75,13 @@ class MainWindow(QMainWindow):
 
     def open_settings(self, reason: str = "") -> None:
         SettingsDialog(self.session, self, reason).open()
+
+    def open_palette(self) -> None:
+        self.palette_dialog.summon()
+
+    @cached_property
+    def palette_dialog(self) -> PaletteDialog:
+        return PaletteDialog(self.session, self.scene.outline, self)
 
     def open_welcome(self) -> None:
         self.state.welcomed = True
@@ -132,7 +142,7 @@ class MainWindow(QMainWindow):
         header = row(
             self._servers_down,
             self._to_blender,
-            *map(tool_button, (self.compact_action, self.settings_action)),
+            *map(tool_button, (self.tools_action, self.compact_action, self.settings_action)),
             margin=(12, 3),
             spacing=2,
         )

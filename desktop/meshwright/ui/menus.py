@@ -64,6 +64,7 @@ def fill_menus(window: "MainWindow") -> None:
         ],
         tr("&View"): [*preview.view_actions, None, preview.play_bar.play_action, preview.render_bar.render_action],
         tr("&Window"): [
+            window.tools_action,
             window.compact_action,
             None,
             command(tr("Go to the preview"), partial(focus, "preview", preview.canvas), "Ctrl+Shift+P"),

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMessageBox,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -48,6 +49,15 @@ def label(text: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
         widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         widget.setMinimumWidth(40)  # Or one long word would widen the whole pane.
     return widget
+
+
+def text_box(text: str, hint: str, lines: int = 0) -> QPlainTextEdit:
+    box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+    box.setObjectName("field")
+    box.setPlainText(text)
+    if lines:
+        box.setFixedHeight(box.fontMetrics().lineSpacing() * lines + 20)
+    return box
 
 
 def tooltip(text: str) -> str:

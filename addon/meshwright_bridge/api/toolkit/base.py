@@ -34,17 +34,17 @@ Settings = Annotated[
 class Tool(Operation, name="tool", effect=Effect.EDIT):
     """Its handler is the function of the same name in the same family of `meshwright_bridge.toolkit`."""
 
-    WORDS: ClassVar[str]
-    """What else people call it, for the search."""
     SELECTS: ClassVar[bool]
     """Its job is to change which objects are selected. Otherwise that is put back."""
     picture: ClassVar[bool] = True
 
-    def __init_subclass__(
-        cls, *, effect: Effect = Effect.EDIT, words: str = "", selects: bool = False, **options: Any
-    ) -> None:
+    def __init_subclass__(cls, *, effect: Effect = Effect.EDIT, selects: bool = False, **options: Any) -> None:
         super().__init_subclass__(effect=effect, **options)
-        cls.WORDS, cls.SELECTS = words, selects
+        cls.SELECTS = selects
+
+    def label(self) -> str:
+        subject = next(filter(None, (getattr(self, name, None) for name in ("name", "object", "preset"))), None)
+        return f"{self.TITLE}: {subject}"[:80] if isinstance(subject, str) else self.TITLE
 
     @classmethod
     def family(cls) -> str:

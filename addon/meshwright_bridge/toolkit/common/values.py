@@ -15,16 +15,22 @@ from ...safety.guard import current
 from .lookup import unknown
 
 _COLOURS = {
-    **{"red": "c8322d", "orange": "e8822a", "yellow": "f0d040", "green": "3f9a45", "cyan": "3cc0d0", "blue": "2f5fc8"},
-    **{
-        "purple": "7d44b0",
-        "pink": "f09ab5",
-        "brown": "7a4f2d",
-        "beige": "d9c7a5",
-        "gold": "e6b84a",
-        "silver": "c8c8cc",
-    },
-    **{"white": "f5f5f5", "grey": "808080", "gray": "808080", "black": "141414"},
+    "red": "c8322d",
+    "orange": "e8822a",
+    "yellow": "f0d040",
+    "green": "3f9a45",
+    "cyan": "3cc0d0",
+    "blue": "2f5fc8",
+    "purple": "7d44b0",
+    "pink": "f09ab5",
+    "brown": "7a4f2d",
+    "beige": "d9c7a5",
+    "gold": "e6b84a",
+    "silver": "c8c8cc",
+    "white": "f5f5f5",
+    "grey": "808080",
+    "gray": "808080",
+    "black": "141414",
 }
 
 

@@ -10,7 +10,7 @@ from meshwright.session.session import Session
 from meshwright.store.server_block import checked, is_event_address, read_servers
 from meshwright.store.settings import ServerEntry
 from meshwright.ui.setup.dialog import Dialog
-from meshwright.ui.widgets import button, column, label, named, panel, row, spawn_for
+from meshwright.ui.widgets import button, column, label, named, panel, row, spawn_for, text_box
 
 _EXAMPLE = '{"mcpServers": {"name": {"command": "uvx", "args": ["…"]}}}'
 
@@ -20,12 +20,12 @@ class ServerDialog(Dialog):
         super().__init__(parent, tr("Edit the server") if editing else tr("Add a server"))
         self._session, self._editing = session, editing
         self._entry = entry = session.settings.servers[editing] if editing else ServerEntry()
-        self.block = named(_box("", _EXAMPLE), tr("Paste"))
+        self.block = named(text_box("", _EXAMPLE), tr("Paste"))
         self.name, self.target = QLineEdit(editing or ""), QLineEdit(entry.command or entry.url)
         self.prefix = QLineEdit(entry.tools_prefix, placeholderText=tr("Its name"))
-        self.arguments = _lines("\n".join(entry.args), tr("One on each line"))
+        self.arguments = text_box("\n".join(entry.args), tr("One on each line"), lines=3)
         values = (entry.headers if entry.url else entry.env).items()
-        self.values = _lines("\n".join(map("=".join, values)), tr("NAME=value, one on each line"))
+        self.values = text_box("\n".join(map("=".join, values)), tr("NAME=value, one on each line"), lines=3)
         form = QFormLayout()
         for title, field in {
             tr("Name"): self.name,
@@ -88,19 +88,6 @@ class ServerDialog(Dialog):
         return shared.model_copy(
             update={"command": target, "args": _filled_lines(self.arguments), "env": values, "cwd": old.cwd}
         )
-
-
-def _box(text: str, hint: str) -> QPlainTextEdit:
-    box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
-    box.setObjectName("field")
-    box.setPlainText(text)
-    return box
-
-
-def _lines(text: str, hint: str) -> QPlainTextEdit:
-    box = _box(text, hint)
-    box.setFixedHeight(box.fontMetrics().lineSpacing() * 4 + 12)
-    return box
 
 
 def _filled_lines(box: QPlainTextEdit) -> list[str]:
