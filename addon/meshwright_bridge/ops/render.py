@@ -14,8 +14,8 @@ from ..api.operations import Viewpoint
 from ..api.permissions import Need, Permission
 from ..api.window_operations import Render
 from ..link.call import Outcome, Reply
-from ..picture import cameras, graphics
-from ..picture.rendered import add_light, place_camera
+from ..picture import cameras, film, graphics
+from ..picture.rendered import add_light, is_unlit, place_camera
 from ..safety import caches, user_mode
 from ..safety.file_rules import FileRules
 from . import worker
@@ -23,15 +23,6 @@ from .destination import Destination
 from .pictures import subject_of
 from .services import Job
 
-_FORMATS = {
-    ".png": "PNG",
-    ".jpg": "JPEG",
-    ".jpeg": "JPEG",
-    ".webp": "WEBP",
-    ".tif": "TIFF",
-    ".tiff": "TIFF",
-    ".exr": "OPEN_EXR",
-}
 _PICTURE = Path("out", "render")
 _THUMBNAIL_SIDE, _THUMBNAIL_SAMPLES = 320, 8
 _SAMPLES = re.compile(r"(?:Sample|Rendering) (\d+) ?/ ?(\d+)")
@@ -65,19 +56,47 @@ def render_to_path(operation: RenderToPath, job: Job) -> Outcome:
         return Reply({"status": "ok", "filepath": str(place.path), "message": message})
 
     return worker.hand_over(
-        job, "render", order | {"draft": draft, "format": _FORMATS[place.path.suffix.lower()]}, finish
+        job, "render", order | {"draft": draft, "format": film.FORMATS[place.path.suffix.lower()]}, finish
     )
 
 
-def _destination(wanted: str, job: Job) -> Destination:
+def render_frames(files: list[Path], frames: range, job: Job, *, replace: bool) -> Outcome:
+    """To one video, or to an image for each frame."""
+    places = [Destination(file, (file,) if replace and file.exists() else ()) for file in files]
+    rules = FileRules(job.call.workspace)
+    for place in places:
+        place.check()
+        job.call.require(rules.need(Permission.WRITE, str(place.path)))
+        if place.replaced and place.path not in _rendered:
+            job.call.require(Need(Permission.DELETE, str(place.path)))
+
+    def finish(outcome: Json, folder: Path) -> Reply:
+        for number, place in enumerate(places):
+            place.deliver(film.draft(folder, number))
+            _rendered.add(place.path)
+        message = "The scene has no light, so the render was lent one." if outcome["light_added"] else None
+        return Reply(film.summary(files, frames, message))
+
+    order = _order(Render(16, 16, Viewpoint(follow="camera")), job)
+    return worker.hand_over(
+        job, "render", order | {"frames": [frames[0], frames[-1]], "suffix": files[0].suffix}, finish
+    )
+
+
+def file_named(wanted: str, workspace: Path) -> Path:
     if wanted.startswith("//"):
         wanted = bpy.path.abspath(wanted) if bpy.data.filepath else wanted[2:]
-    path = (job.call.workspace / Path(wanted).expanduser()).resolve()
+    path = (workspace / Path(wanted).expanduser()).resolve()
     if path.is_dir() or not wanted or wanted.endswith(("/", "\\")):
         raise BridgeError(f"{path} is a folder. Name a file in it.")
+    return path
+
+
+def _destination(wanted: str, job: Job) -> Destination:
+    path = file_named(wanted, job.call.workspace)
     path = path if path.suffix else path.with_suffix(".png")
-    if path.suffix.lower() not in _FORMATS:
-        raise BridgeError(f"A render is written as {', '.join(_FORMATS)}, and {path.name} is none of those.")
+    if path.suffix.lower() not in film.FORMATS:
+        raise BridgeError(f"A render is written as {', '.join(film.FORMATS)}, and {path.name} is none of those.")
     place = Destination(path, (path,) if path.exists() else ())
     place.check()
     job.call.require(FileRules(job.call.workspace).need(Permission.WRITE, str(path)))
@@ -110,7 +129,7 @@ def work(order: Json, folder: Path) -> Json:
         place_camera(scene, view, order["size"])
     if order["draft"]:
         _make_quick(scene, order["size"])
-    if unlit := _is_unlit(scene):
+    if unlit := is_unlit(scene):
         add_light(scene, view)
     if graphics.available() is graphics.Graphics.NONE:
         settings.engine = "CYCLES"
@@ -118,21 +137,13 @@ def work(order: Json, folder: Path) -> Json:
         preferences = bpy.context.preferences.addons["cycles"].preferences
         preferences.compute_device_type = order["device"]
         preferences.refresh_devices()
-    for tree in (*bpy.data.node_groups, getattr(scene, "node_tree", None)):
-        for node in tree.nodes if tree else ():
-            node.mute |= node.type == "OUTPUT_FILE"  # It would write over the user's own renders.
-    settings.use_sequencer = settings.use_multiview = settings.use_render_cache = False
-    if hasattr(settings.image_settings, "media_type"):
-        settings.image_settings.media_type = "IMAGE"
-    settings.image_settings.file_format = order["format"]
-    if order["format"] == "PNG":
-        settings.image_settings.color_depth = "8"
-    settings.filepath, settings.use_file_extension = str(folder / _PICTURE), False
-    bpy.app.handlers.render_stats.append(lambda status, *_: worker.note_progress(folder, fraction_done(status)))
-    try:
-        bpy.ops.render.render(write_still=True)
-    except RuntimeError as error:
-        raise BridgeError(f"Blender could not render the scene. {str(error).strip()}") from None
+    if "frames" in order:
+        frames = range(order["frames"][0], order["frames"][1] + 1)
+        film.shoot(folder, frames, order["suffix"], lambda fraction: worker.note_progress(folder, fraction))
+    else:
+        bpy.app.handlers.render_stats.append(lambda status, *_: worker.note_progress(folder, fraction_done(status)))
+        with film.writing(order["format"]):
+            film.render_still(folder / _PICTURE)
     return {"light_added": unlit}
 
 
@@ -148,13 +159,3 @@ def _make_quick(scene: Any, size: list[int]) -> None:
     settings.resolution_x, settings.resolution_y, settings.resolution_percentage = *size, 100
     settings.use_simplify, settings.simplify_subdivision_render = True, 1
     scene.cycles.samples = scene.eevee.taa_render_samples = _THUMBNAIL_SAMPLES
-
-
-def _is_unlit(scene: Any) -> bool:
-    """No lamp, and no world but Blender's dark grey one: the render would be nearly black."""
-    nodes = scene.world.node_tree.nodes if scene.world and scene.world.node_tree else ()
-    bright_world = len(nodes) > 2 or any(
-        node.type == "BACKGROUND" and max(node.inputs[0].default_value[:3]) * node.inputs[1].default_value > 0.1
-        for node in nodes
-    )
-    return not bright_world and not any(item.type == "LIGHT" and not item.hide_render for item in scene.objects)

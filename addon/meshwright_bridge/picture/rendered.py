@@ -77,6 +77,16 @@ def add_light(scene: Any, view: View) -> None:
     background.inputs[0].default_value = (0.35, 0.37, 0.42, 1)
 
 
+def is_unlit(scene: Any) -> bool:
+    """No lamp, and no world but Blender's dark grey one: the render would be nearly black."""
+    nodes = scene.world.node_tree.nodes if scene.world and scene.world.node_tree else ()
+    bright_world = len(nodes) > 2 or any(
+        node.type == "BACKGROUND" and max(node.inputs[0].default_value[:3]) * node.inputs[1].default_value > 0.1
+        for node in nodes
+    )
+    return not bright_world and not any(item.type == "LIGHT" and not item.hide_render for item in scene.objects)
+
+
 def _match_projection(lens: Any, view: View) -> None:
     matrix = view.projection
     a, b = matrix[2][2], matrix[2][3]
