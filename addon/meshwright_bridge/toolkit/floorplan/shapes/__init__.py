@@ -1,0 +1,1 @@
+"""The meshes of a plan's parts, each in its own frame."""
