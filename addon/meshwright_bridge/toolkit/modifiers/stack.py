@@ -1,0 +1,98 @@
+"""Adding, changing, listing, applying and removing modifiers."""
+
+from typing import Any
+
+import bpy
+
+from ...api import Json
+from ...api.errors import BridgeError
+from ...api.toolkit.modifiers import ModifierAdd, ModifierApply, ModifierConfigure, ModifierList, ModifierRemove
+from ..common.acting import acting_on
+from ..common.lookup import choice, named, object_named, to_change
+from ..common.rna import apply_settings, read_settings
+from ..objects.baking import MOVING_MODIFIERS, apply_modifiers
+from .estimate import refuse_if_too_heavy
+from .inputs import inputs_of, set_inputs
+
+_NEEDS = {
+    **dict.fromkeys(("ARMATURE", "CURVE", "HOOK", "LATTICE", "MESH_DEFORM"), ("object",)),
+    **dict.fromkeys(("SHRINKWRAP", "SURFACE_DEFORM"), ("target",)),
+    "BOOLEAN": ("object", "collection"),
+    "NODES": ("node_group",),
+}
+
+
+def modifier_add(order: ModifierAdd) -> Json:
+    item, kinds = to_change(object_named(order.object)), bpy.types.Modifier.bl_rna.properties["type"].enum_items
+    kind = choice(order.type, kinds.keys(), "modifier type")
+    if (modifier := item.modifiers.new(order.name or kinds[kind].name, kind)) is None:
+        raise BridgeError(f"{item.name!r}, of type {item.type}, cannot have a {kind} modifier, or already has its one.")
+    if kind == "SKIN" and not item.data.skin_vertices:
+        with acting_on([item]):
+            bpy.ops.mesh.customdata_skin_add()
+    return _configure(item, modifier, order)
+
+
+def modifier_configure(order: ModifierConfigure) -> Json:
+    if not (order.settings or order.inputs) and order.position is None:
+        raise BridgeError("Give `settings`, `inputs` or `position`.")
+    item = to_change(object_named(order.object))
+    return _configure(item, named(item.modifiers, order.modifier, "modifier"), order)
+
+
+def _configure(item: Any, modifier: Any, order: ModifierAdd | ModifierConfigure) -> Json:
+    place = item.modifiers.find(modifier.name)
+    if order.position is not None:
+        try:
+            item.modifiers.move(place, order.position)
+        except RuntimeError:
+            raise BridgeError(f"It cannot go there. Places are from 0 to {len(item.modifiers) - 1}.") from None
+        if item.modifiers.find(modifier.name) != order.position:
+            raise BridgeError("Blender keeps this modifier, or one in its way, in a fixed place.")
+    apply_settings(modifier, order.settings)
+    set_inputs(modifier, order.inputs)
+    refuse_if_too_heavy(item, min(place, item.modifiers.find(modifier.name)))
+    return _described(modifier, everything=isinstance(order, ModifierAdd))
+
+
+def modifier_list(order: ModifierList) -> Json:
+    return {"modifiers": [_described(each, everything=order.all_settings) for each in object_named(order.object).modifiers]}
+
+
+def _described(modifier: Any, *, everything: bool) -> Json:
+    facts = {"modifier": modifier.name, "type": modifier.type, "shown": modifier.show_viewport}
+    facts["settings"] = read_settings(modifier, changed_only=not everything)
+    if inputs := inputs_of(modifier):
+        facts["inputs"] = inputs
+    if (needs := _NEEDS.get(modifier.type)) and not any(getattr(modifier, each) for each in needs):
+        facts["warning"] = f"It does nothing until its `{needs[0]}` is set."
+    return facts
+
+
+def modifier_apply(order: ModifierApply) -> Json:
+    item = object_named(order.object)
+    if item.type != "MESH":
+        raise BridgeError(f"{item.name!r} is not a mesh. `curve_to_mesh` converts it, and applies its modifiers.")
+    if order.modifier:
+        chosen = [named(item.modifiers, order.modifier, "modifier")]
+    elif not (chosen := [each for each in item.modifiers if each.show_viewport and each.type not in MOVING_MODIFIERS]):
+        raise BridgeError(f"{item.name!r} has no modifier to apply, other than any that must be named.")
+    names, earlier = [each.name for each in chosen], item.modifiers[: item.modifiers.find(chosen[0].name)]
+    is_out_of_order = any(each.show_viewport for each in earlier)
+    if is_out_of_order or not chosen[0].show_viewport:
+        item.modifiers.move(len(earlier), 0)
+        chosen[0].show_viewport = True
+        refuse_if_too_heavy(item, 0)
+    apply_modifiers(item, chosen)
+    result = {"applied": names, "left": item.modifiers.keys(), "faces": len(item.data.polygons)}
+    return result | ({"warning": "It was not first in the stack, so the shape may differ."} if is_out_of_order else {})
+
+
+def modifier_remove(order: ModifierRemove) -> Json:
+    item = to_change(object_named(order.object))
+    modifier = named(item.modifiers, order.modifier, "modifier")
+    place, could_lighten = item.modifiers.find(modifier.name), modifier.type in ("DECIMATE", "REMESH", "NODES", "MASK")
+    item.modifiers.remove(modifier)
+    if could_lighten:
+        refuse_if_too_heavy(item, place)
+    return {"left": item.modifiers.keys()}
