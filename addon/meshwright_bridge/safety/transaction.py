@@ -38,7 +38,7 @@ class Edit:
         self.tracker, self.pixels = ChangeTracker(), PixelKeeper()
         self.rescue = rescue
         self.mode = mode
-        """The mode that the user was in."""
+        """The mode that the user was in, and is taken back to."""
         self.foreign_steps: list[str] = []
         self._poses = poses.read()
         self._editors = [(area, area.ui_type) for area in _areas()]
@@ -164,7 +164,7 @@ class Transactions:
             if gesture:
                 self._enter(mode)
             else:
-                self._enter(final_mode or (None if loaded or mode == self._script_mode else mode))
+                self._enter(final_mode or (None if loaded or mode == self._script_mode else edit.mode))
                 self._script_mode = final_mode
         return reply
 

@@ -17,6 +17,7 @@ from ..api.schema import parse
 from ..api.toolkit import TOOLKIT
 from ..api.toolkit.base import Tool
 from ..blender_context import MATHS_TYPES, evaluate, metres_per_unit
+from ..safety import user_mode
 from ..safety.guard import current
 from .common.acting import in_object_mode, keeping_selection
 
@@ -34,6 +35,9 @@ def run(operation: Tool) -> Json:
         return handle(operation)
     if current.guard:
         current.guard.edit.note_write(None)  # The dependency graph does not report every kind of change.
+        if operation.SELECTS:  # Going back to a mode would select its objects again.
+            user_mode.leave()
+            current.guard.edit.mode = None
     with in_object_mode(), nullcontext() if operation.SELECTS else keeping_selection():
         result = handle(operation)
         evaluate()
