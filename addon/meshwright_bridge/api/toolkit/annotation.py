@@ -43,7 +43,7 @@ class AnnotationDimension(
     object: ObjectName | None = None
     offset: Annotated[Metres | None, "How far the line stands off. A negative one is on the other side."] = None
     unit: Literal["auto", "m", "cm", "mm", "in", "ft"] = "auto"
-    label: Annotated[str | None, "Written before the length."] = None
+    caption: Annotated[str | None, "Written before the length."] = None
     size: TextSize = None
     colour: Colour = "orange"
     layer: Layer = "Dimensions"

@@ -29,7 +29,9 @@ class CurveCreate(
     settings: Settings = None
 
 
-class CurveFromEdges(Tool, name="curve_from_edges", title="Make a curve from edges", words="mesh edge loop trim piping"):
+class CurveFromEdges(
+    Tool, name="curve_from_edges", title="Make a curve from edges", words="mesh edge loop trim piping"
+):
     """Make a new curve that follows a mesh's edges. The mesh stays as it is."""
 
     object: ObjectName

@@ -38,7 +38,7 @@ class MeasureDistance(
     title="Measure a distance",
     words="clearance gap between apart intersect overlap collide ruler",
 ):
-    """Measure the shortest way between two things, each an object's surface or a point, and say if objects intersect."""
+    """Measure the shortest way between two things, each an object's surface or a point, and say if they intersect."""
 
     objects: Annotated[tuple[ObjectName, ...], AtMost(2), "Each counts with its children."] = ()
     points: Annotated[tuple[Point, ...], AtMost(2)] = ()
@@ -94,7 +94,7 @@ class SilhouetteCompare(
 ):
     """Compare objects' outline with that in a picture, which needs a plain or transparent background.
 
-    Both are brought to the same height. It gives their overlap from 0 to 1, and how the widths differ from top to bottom.
+    Both are brought to the same height. It gives their overlap from 0 to 1, and how their widths differ, top first.
     """
 
     objects: ObjectNames

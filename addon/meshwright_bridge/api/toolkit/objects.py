@@ -35,7 +35,9 @@ class ObjectSet(
 
     objects: ObjectNames
     settings: Settings = None
-    data_settings: Annotated[Settings, "The same for the mesh, curve, text, light or camera, and all that share it."] = None
+    data_settings: Annotated[
+        Settings, "The same for the mesh, curve, text, light or camera, and all that share it."
+    ] = None
     custom: Annotated[Json | None, "Custom properties: numbers, text or lists of numbers. A null removes one."] = None
     visible: Annotated[bool | None, "In the viewport and in renders."] = None
 
@@ -92,7 +94,9 @@ class ObjectSetOrigin(Tool, name="object_set_origin", title="Set the origin", wo
     """Move objects' origins, and leave their shapes and children where they are. Shared data is copied first."""
 
     objects: ObjectNames
-    to: Annotated[Literal["centre", "bottom", "top", "mass", "cursor"], "`mass` is the centre of its volume."] = "centre"
+    to: Annotated[Literal["centre", "bottom", "top", "mass", "cursor"], "`mass` is the centre of its volume."] = (
+        "centre"
+    )
     point: Annotated[Point | None, "A place in the world, instead."] = None
 
 

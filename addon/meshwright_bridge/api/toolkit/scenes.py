@@ -29,7 +29,9 @@ class SceneSet(Tool, name="scene_set", title="Switch or change a scene", selects
     settings: Settings = None
 
 
-class SceneClear(Tool, name="scene_clear", title="Clear the scene", words="delete everything all empty start over reset"):
+class SceneClear(
+    Tool, name="scene_clear", title="Clear the scene", words="delete everything all empty start over reset"
+):
     """Delete all of this scene's objects and collections, hidden and excluded ones too, and all data left unused.
 
     What other scenes use stays in the file, as do assets and data with a fake user.

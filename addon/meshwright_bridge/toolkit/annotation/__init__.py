@@ -4,4 +4,11 @@ from .drawings import grease_pencil_create
 from .markup import image_markup
 from .notes import annotation_add, annotation_clear, annotation_dimension, annotation_text
 
-__all__ = ['annotation_add', 'annotation_clear', 'annotation_dimension', 'annotation_text', 'grease_pencil_create', 'image_markup']
+__all__ = [
+    "annotation_add",
+    "annotation_clear",
+    "annotation_dimension",
+    "annotation_text",
+    "grease_pencil_create",
+    "image_markup",
+]

@@ -52,7 +52,7 @@ def _paint(pixels: NDArray[Any], mark: Mark, thickness: int) -> None:
     left, top = (corners.min(axis=0) - margin).clip(0).astype(int)
     right, bottom = (corners.max(axis=0) + margin).astype(int)
     patch = pixels[top:bottom, left:right]
-    rows, columns = np.indices(patch.shape[:2], sparse=True)
+    rows, columns = np.arange(len(patch))[:, None], np.arange(patch.shape[1])
     places = (columns + left + 0.5) + 1j * (rows + top + 0.5)
     if mark.shape == "circle":
         distance = np.abs(np.abs(places - start) - reach)

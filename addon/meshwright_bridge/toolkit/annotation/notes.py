@@ -92,7 +92,7 @@ def _dimension(order: AnnotationDimension, start: Vector, end: Vector, out: Vect
         strokes += [[tip, tip + (inwards + out * side) * head] for side in (-0.35, 0.35)]
     metres = in_metres((end - start).length)
     unit = order.unit if order.unit != "auto" else "m" if metres >= 1 else "cm" if metres >= 0.1 else "mm"
-    words = f"{order.label or ''} {round(metres / _UNITS[unit], 3 if unit == 'm' else 2):g} {unit}".strip()
+    words = f"{order.caption or ''} {round(metres / _UNITS[unit], 3 if unit == 'm' else 2):g} {unit}".strip()
     # It reads the right way round from the front, the right and above.
     facing = along.cross(out)
     facing *= math.copysign(1, facing.dot(Vector((0.5, -1, 0.7))))

@@ -42,7 +42,9 @@ def reference_image_add(order: ReferenceImageAdd) -> Json:
 def silhouette_compare(order: SilhouetteCompare) -> Json:
     wanted = _subject(read_picture(readable(order.path)), order.threshold)
     shape = shape_of(Families().shown(objects_named(order.objects)))
-    seen = Part(shape.owner, (shape.points - middle(shape)) @ np.array(_facing(order.view).to_matrix()), shape.triangles)
+    seen = Part(
+        shape.owner, (shape.points - middle(shape)) @ np.array(_facing(order.view).to_matrix()), shape.triangles
+    )
     width, height, _ = seen.high - seen.low
     if not len(seen.triangles) or min(width, height) <= 1e-6 * seen.size:
         raise BridgeError(f"{shape.owner!r} shows no surface from the {order.view}.")

@@ -92,7 +92,7 @@ def shape_of(items: list[Any]) -> Part:
     return joined(items[0], pieces_of(items))
 
 
-def joined(owner: Any, pieces: list[Piece] | list[Part]) -> Part:
+def joined(owner: Any, pieces: list[Piece]) -> Part:
     """A light or an empty has no pieces, and is the point that it stands at."""
     if not pieces:
         return Part(owner.name, np.array([world_of(owner).translation]), np.zeros((0, 3), int))
@@ -118,13 +118,11 @@ def _of_object(item: Any) -> Iterator[Piece]:
     if item.type not in SHAPED:
         return
     require_evaluated(item.original)
-    materials = [slot.material for slot in shown.material_slots]
-    geometry = geometry_of(shown) if shown.is_evaluated else None
-    if geometry and (pieces := list(_of_geometry(geometry, materials))):
-        yield from pieces
-    elif item.type != "META":  # It is switched off, or is a bare line.
-        yield from _of_mesh(shown.to_mesh(), materials)
+    if item.type != "META" or shown.is_evaluated:
+        yield from _of_mesh(shown.to_mesh(), [slot.material for slot in shown.material_slots])
         shown.to_mesh_clear()
+    if shown.is_evaluated and any(each.type == "NODES" for each in shown.modifiers):
+        yield from _of_instances(geometry_of(shown))
 
 
 def _of_collection(collection: Any) -> Iterator[Piece]:
@@ -134,9 +132,13 @@ def _of_collection(collection: Any) -> Iterator[Piece]:
             yield from (_placed(piece, np.array([back @ world_of(member)])) for piece in _of_object(member))
 
 
-def _of_geometry(geometry: Any, materials: list[Any] | None = None) -> Iterator[Piece]:
+def _of_geometry(geometry: Any) -> Iterator[Piece]:
     if geometry.mesh:
-        yield from _of_mesh(geometry.mesh, materials or list(geometry.mesh.materials))
+        yield from _of_mesh(geometry.mesh, list(geometry.mesh.materials))
+    yield from _of_instances(geometry)
+
+
+def _of_instances(geometry: Any) -> Iterator[Piece]:
     if (cloud := geometry.instances_pointcloud()) is None or not len(cloud.points):
         return
     uses = read(cloud.attributes[".reference_index"].data, "value", np.int32)

@@ -115,13 +115,19 @@ def _after(modifier: Any, tally: Tally) -> Tally:
             return tally.with_quads(1.5 * max(tally.area, tally.size.max() ** 2 / 10) / max(cell, 1e-12) ** 2)
         case "VOLUME_TO_MESH" if modifier.object and modifier.resolution_mode != "GRID":
             by_size = max(modifier.object.dimensions) / max(modifier.voxel_size, 1e-12)
-            return tally.with_quads(6 * (by_size if modifier.resolution_mode == "VOXEL_SIZE" else modifier.voxel_amount) ** 2)
+            return tally.with_quads(
+                6 * (by_size if modifier.resolution_mode == "VOXEL_SIZE" else modifier.voxel_amount) ** 2
+            )
         case "OCEAN":
             tiles = modifier.repeat_x * modifier.repeat_y if modifier.geometry_mode == "GENERATE" else 1
-            return tally.with_quads(max(max(modifier.resolution, modifier.viewport_resolution) ** 4 * tiles, tally.faces))
+            return tally.with_quads(
+                max(max(modifier.resolution, modifier.viewport_resolution) ** 4 * tiles, tally.faces)
+            )
         case "BOOLEAN":
             cutters = modifier.collection.all_objects if modifier.collection else [modifier.object]
-            return tally.with_quads(tally.faces + sum(census.count(evaluated(each)).triangles for each in cutters if each) / 2)
+            return tally.with_quads(
+                tally.faces + sum(census.count(evaluated(each)).triangles for each in cutters if each) / 2
+            )
         case "PARTICLE_INSTANCE" if modifier.object:
             return tally.times(max([1, *(each.settings.count for each in modifier.object.particle_systems)]))
     return tally

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.base import MAX_POINTS
 from ...ops.inspector import read_input, write_input
 from ..common.lookup import choice, unknown
-from ..common.rna import for_blender, rounded, unit_factor
+from ..common.rna import for_blender, unit_factor
 
 
 def set_inputs(modifier: Any, values: Json | None) -> None:
@@ -65,4 +67,4 @@ def _shown(modifier: Any, socket: Any) -> Any:
         return value and value.name
     if rna.type == "ENUM":
         return next((name for name, stored in _menu(modifier, socket).items() if stored == value), None)
-    return rounded(value, unit_factor(rna)) if rna.type == "FLOAT" else value
+    return (np.array(value, float) / unit_factor(rna)).round(5).tolist() if rna.type == "FLOAT" else value

@@ -56,7 +56,9 @@ def _configure(item: Any, modifier: Any, order: ModifierAdd | ModifierConfigure)
 
 
 def modifier_list(order: ModifierList) -> Json:
-    return {"modifiers": [_described(each, everything=order.all_settings) for each in object_named(order.object).modifiers]}
+    return {
+        "modifiers": [_described(each, everything=order.all_settings) for each in object_named(order.object).modifiers]
+    }
 
 
 def _described(modifier: Any, *, everything: bool) -> Json:

@@ -25,13 +25,15 @@ def apply_modifiers(item: Any, modifiers: list[Any]) -> None:
     with acting_on([item]):
         if any(each.type == "NODES" for each in modifiers) and census.count(evaluated(item)).instances:
             raise BridgeError(
-                f"The nodes of {item.name!r} make instances, which applying would lose. End them with Realize Instances."
+                f"The nodes of {item.name!r} make instances, which this would lose. Use `geonode_realize`."
             )
         for name in [each.name for each in modifiers]:
             try:
                 bpy.ops.object.modifier_apply(modifier=name)
             except RuntimeError as error:
-                raise BridgeError(f"{name!r} cannot be applied. {str(error).removeprefix('Error: ').strip()}.") from None
+                raise BridgeError(
+                    f"{name!r} cannot be applied. {str(error).removeprefix('Error: ').strip()}."
+                ) from None
             if name in item.modifiers:
                 raise BridgeError(f"Blender did not apply {name!r}. It may lack a setting, such as its object.")
     if had_faces and not item.data.vertices:

@@ -85,7 +85,9 @@ def object_join(order: ObjectJoin) -> Json:
     for item in items:
         if item.type != "MESH":
             convert_to_mesh(item)
-        apply_modifiers(item, [each for each in item.modifiers if each.show_viewport and each.type not in MOVING_MODIFIERS])
+        apply_modifiers(
+            item, [each for each in item.modifiers if each.show_viewport and each.type not in MOVING_MODIFIERS]
+        )
     if lost := [item.name for item in others if _movers(item) - _movers(first)]:
         raise BridgeError(f"{lost[0]!r} would lose its armature or simulation. Name it first, or apply that modifier.")
     if not set(others).isdisjoint(ancestors(first)):

@@ -72,7 +72,9 @@ def _set_custom(item: Any, name: str, value: Any) -> None:
         else:
             item[name] = value
     except (TypeError, KeyError, OverflowError, ValueError) as error:
-        raise BridgeError(f"The custom property {name!r:.80} of {item.name!r} cannot be {value!r:.80}: {error}") from None
+        raise BridgeError(
+            f"The custom property {name!r:.80} of {item.name!r} cannot be {value!r:.80}: {error}"
+        ) from None
     item.update_tag()
 
 

@@ -112,7 +112,9 @@ def object_apply_transforms(order: ObjectApplyTransforms) -> Json:
         raise BridgeError(f"{skipped[0].name!r} has no shape to apply its transform to.")
     for item in items:
         if is_keyed(item) or item.instance_collection:
-            raise BridgeError(f"{item.name!r} has keyframes or is an instance, so applying its transform would move it.")
+            raise BridgeError(
+                f"{item.name!r} has keyframes or is an instance, so applying its transform would move it."
+            )
     for generation in _parents_first(items):
         apply_transforms(generation, **parts)
     result = {"applied": len(items), "skipped": [item.name for item in skipped]}
@@ -129,7 +131,9 @@ def apply_transforms(items: list[Any], **parts: bool) -> None:
         try:
             bpy.ops.object.transform_apply(**parts)
         except RuntimeError as error:
-            raise BridgeError(f"{str(error).strip()}. `curve_to_mesh` makes a mesh of a text or a flat curve.") from None
+            raise BridgeError(
+                f"{str(error).strip()}. `curve_to_mesh` makes a mesh of a text or a flat curve."
+            ) from None
     for item, (was_mirrored, corners) in before.items():
         # Only some versions of Blender turn a mirrored mesh's faces back outwards.
         if was_mirrored != item.matrix_basis.is_negative and corners == item.data.polygons[0].vertices[:]:
@@ -153,8 +157,13 @@ def object_set_origin(order: ObjectSetOrigin) -> Json:
                 to_change(child).matrix_parent_inverse = back @ child.matrix_parent_inverse
         move({item: np.array(origin - world.translation)})
         after = shape_of(members)
-        if len(before.points) > 1 and np.abs([after.low - before.low, after.high - before.high]).max() > 1e-3 * before.size:
-            raise BridgeError(f"The shape of {item.name!r} depends on its origin, as a mirror's does. Apply modifiers first.")
+        if (
+            len(before.points) > 1
+            and np.abs([after.low - before.low, after.high - before.high]).max() > 1e-3 * before.size
+        ):
+            raise BridgeError(
+                f"The shape of {item.name!r} depends on its origin, as a mirror's does. Apply modifiers first."
+            )
     origins = {item.name: point_in_metres(world_of(item).translation) for item in items[:MAX_LISTED]}
     return {"origins_m": origins} | keyframe_warning(items)
 

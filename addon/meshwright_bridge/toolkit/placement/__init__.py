@@ -3,4 +3,4 @@
 from .relations import place, place_on_floor, place_touching
 from .rows import place_aligned, place_spread
 
-__all__ = ['place', 'place_aligned', 'place_on_floor', 'place_spread', 'place_touching']
+__all__ = ["place", "place_aligned", "place_on_floor", "place_spread", "place_touching"]

@@ -87,7 +87,9 @@ def _rise(order: Place, mover: Part, target: Part) -> float:
         is_on_top = mover.low[2] - distance >= target.high[2] - 1e-4 * target.size
         if is_on_top or intersects(shifted(mover, rise * _UP), target):
             sizes = [point_in_metres(each.high - each.low) for each in (mover, target)]
-            raise BridgeError(f"{mover.owner!r} does not fit inside {target.owner!r}. They measure {sizes[0]} and {sizes[1]}.")
+            raise BridgeError(
+                f"{mover.owner!r} does not fit inside {target.owner!r}. They measure {sizes[0]} and {sizes[1]}."
+            )
     return rise
 
 
@@ -113,7 +115,7 @@ def place_on_floor(order: PlaceOnFloor) -> Json:
     groups = [items] if order.together else [[item] for item in items]
     shapes = sorted(((shape_of(families.shown(group)), group) for group in groups), key=lambda each: each[0].low[2])
     scenery, landed = Scenery(families.of(items)), list[Part]()
-    steps, supports = {}, {}
+    steps, supports = dict[Any, Points](), dict[str, str]()
     for shape, group in shapes:
         falls: list[tuple[float, str]] = []
         if not order.through:

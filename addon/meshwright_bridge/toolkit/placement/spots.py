@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...bulk import Mask
 from ...evidence.solids import Part
 from ...picture.survey import Points
 from ..measuring.shapes import middle
@@ -33,7 +34,7 @@ def resting_spot(target: Part, mover: Part) -> Points:
     return np.array([*spot, 0])
 
 
-def _eroded(area: Points) -> Points:
+def _eroded(area: Mask) -> Mask:
     around = np.pad(area, 1)
     return np.asarray(area & around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:])
 
