@@ -47,6 +47,18 @@ def test_origins_transforms_and_parents_change_without_moving_anything(kit):
     assert "mirror" in kit.refusal("object_set_origin", objects=["Arm"], point=[9, 9, 9])
 
 
+def test_an_animated_child_keeps_its_path(kit):
+    build(kit, FAMILY + "arm.keyframe_insert('location')\narm.keyframe_insert('scale')")
+    before = span(kit, "Arm")
+    kit.object_apply_transforms(objects=["Base"], location=True)
+    kit.object_parent(objects=["Arm"], parent="Other")
+    kit.object_duplicate(object="Arm", offset=[0, 0, 1])
+    kit.run("bpy.context.scene.frame_set(2)")
+    assert (span(kit, "Arm"), span(kit, "Arm.001")[2]) == (about(before), about(before[2] + 1))
+    assert "keyframes" in kit.refusal("object_apply_transforms", objects=["Arm"])
+    assert "Keyframes" in kit.object_transform(objects=["Arm"], location=[0, 0, 0])["warning"]
+
+
 def test_copies_are_whole_and_a_join_looks_the_same(kit):
     build(kit, FAMILY + "arm.modifiers.new('Mirror', 'MIRROR').mirror_object = base\nother.scale.x = -1\nedit(base)")
     assert kit.object_duplicate(object="Base", name="Copy", count=2, offset=[10, 0, 0])["objects"] == [

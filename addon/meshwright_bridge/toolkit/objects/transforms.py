@@ -14,6 +14,7 @@ from ...api.errors import BridgeError
 from ...api.toolkit.objects import ObjectApplyTransforms, ObjectResize, ObjectSetOrigin, ObjectTransform
 from ...blender_context import evaluate
 from ...evidence.solids import Part
+from ...exchange.clips import active_curves
 from ...picture.survey import Points
 from ..common.acting import acting_on
 from ..common.lookup import object_named, objects_named, to_change
@@ -21,6 +22,8 @@ from ..common.values import point_in_metres
 from ..measuring.shapes import Families, ancestors, area_vectors, is_closed, middle, parent_space, shape_of, world_of
 from ..measuring.sizes import MAX_LISTED, bounds_in_metres
 from .moving import is_keyed, keyframe_warning, move, own_data, topmost
+
+_ONES = Vector((1, 1, 1))
 
 
 def object_transform(order: ObjectTransform) -> Json:
@@ -34,8 +37,7 @@ def object_transform(order: ObjectTransform) -> Json:
             if order.rotation:
                 _turn(item, Euler([math.radians(each) for each in order.rotation]), relative=order.relative)
             if order.scale:
-                inherited = (1, 1, 1) if order.relative else _inherited_scale(item)
-                base = item.scale if order.relative else [1 / each for each in inherited]
+                base = item.scale if order.relative else 1 / np.array(_inherited_scale(item))
                 item.scale = np.multiply(base, order.scale)
         evaluate()
         if order.location:
@@ -111,20 +113,23 @@ def object_apply_transforms(order: ObjectApplyTransforms) -> Json:
     if not (items := [item for item in items if item not in skipped]):
         raise BridgeError(f"{skipped[0].name!r} has no shape to apply its transform to.")
     for item in items:
-        if is_keyed(item) or item.instance_collection:
-            raise BridgeError(
-                f"{item.name!r} has keyframes or is an instance, so applying its transform would move it."
-            )
+        has_keyed_bones = order.scale and any(curve.data_path.endswith("].location") for curve in active_curves(item))
+        if is_keyed(item) or item.instance_collection or (has_keyed_bones and (item.scale - _ONES).length > 1e-5):
+            raise BridgeError(f"{item.name!r} has keyframes or is an instance, so this would move it.")
     for generation in _parents_first(items):
-        apply_transforms(generation, **parts)
+        _apply(generation, **parts)
     result = {"applied": len(items), "skipped": [item.name for item in skipped]}
     modified = [item.name for item in items if item.modifiers]
     return result | ({"modifiers_now_use_the_new_axes_and_scale": modified[:MAX_LISTED]} if modified else {})
 
 
-def apply_transforms(items: list[Any], **parts: bool) -> None:
+def _apply(items: list[Any], **parts: bool) -> None:
     for item in items:
-        own_data(item) if item.data else to_change(item)
+        if to_change(item).data:
+            own_data(item)
+    children = Families().children
+    keyed = [child for item in items for child in children[item] if is_keyed(child)]
+    spaces = {child: (parent_space(child), child.matrix_basis.copy()) for child in keyed}
     meshes = [item for item in items if item.type == "MESH" and item.data.polygons]
     before = {item: (item.matrix_basis.is_negative, item.data.polygons[0].vertices[:]) for item in meshes}
     with acting_on(items):
@@ -134,6 +139,10 @@ def apply_transforms(items: list[Any], **parts: bool) -> None:
             raise BridgeError(
                 f"{str(error).strip()}. `curve_to_mesh` makes a mesh of a text or a flat curve."
             ) from None
+    evaluate()
+    for child, (space, basis) in spaces.items():  # Blender rewrote their own values, which their keyframes would undo.
+        child.matrix_parent_inverse @= parent_space(child).inverted_safe() @ space
+        child.matrix_basis = basis
     for item, (was_mirrored, corners) in before.items():
         # Only some versions of Blender turn a mirrored mesh's faces back outwards.
         if was_mirrored != item.matrix_basis.is_negative and corners == item.data.polygons[0].vertices[:]:
