@@ -44,7 +44,7 @@ def test_edges_and_ids_are_baked_and_a_tiled_map_is_kept(engine, dial):
     kit.material_create(name="Blue", colour="#0000ff")
     kit.material_assign(objects=["Box"], material="Blue", faces=[0])
     result = kit.bake_maps(
-        object="Box", size=64, maps=["colour", "curvature", "material_id"], samples=4, margin=0, use=True
+        object="Box", size=96, maps=["colour", "curvature", "material_id"], samples=4, margin=0, use=True
     )
     layers = "[(each.name, each.active_render) for each in bpy.data.objects['Box'].data.uv_layers]"
     assert kit.value(layers) == [["UVMap", True], ["Bake", False]]
@@ -56,6 +56,8 @@ def test_edges_and_ids_are_baked_and_a_tiled_map_is_kept(engine, dial):
     assert baked["images"] == ["Box_colour"] and kit.value("[bpy.data.materials['Red'].users]") == [1]
     assert not kit.bake_maps(object="Box", size=16, maps=["colour"])["uv_map_is_new"]
     assert "no face sets" in kit.refusal("bake_maps", object="Box", size=16, maps=["face_set_id"])
+    kit.run("bpy.data.objects['Box'].data.attributes.new('.sculpt_face_set', 'INT', 'FACE').data[0].value = 4")
+    assert list(kit.bake_maps(object="Box", size=16, maps=["face_set_id"])["face_set_id"]) == ["Box 0", "Box 4"]
 
 
 def test_detail_is_baked_from_a_high_poly_and_from_multires(engine, dial):

@@ -18,7 +18,7 @@ SHAPE_MAPS = ("curvature", "edges", "cavity")
 ID_MAPS = ("material_id", "object_id", "face_set_id")
 
 _ID = "meshwright_id"
-_EDGE_SHARE, _GOLDEN = 0.03, 0.618034
+_EDGE_SHARE, _GOLDEN = 0.015, 0.618034
 
 
 def paint_for(name: str, material: Any, size: float) -> Any:

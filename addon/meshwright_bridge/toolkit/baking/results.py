@@ -41,7 +41,7 @@ def bake_maps(order: BakeMaps) -> Json:
     if order.uv_map:
         uv_map, is_new = named(item.data.uv_layers, order.uv_map, "UV map").name, False
     else:
-        uv_map, is_new = fit_uv_map(item, min(max(order.margin / 2, 2) / order.size, 0.02))
+        uv_map, is_new = fit_uv_map(item, min(max(order.margin / 4, 1) / order.size, 0.01))
     result: Json = {"uv_map": uv_map, "uv_map_is_new": is_new}
     with passing_scene() as scene:
         target, *high = _levels(scene, item) if order.multires else [stand_in(scene, each) for each in (item, *sources)]
