@@ -6,7 +6,6 @@ from ...api.errors import BridgeError
 from .anatomy import Array, species_named
 
 _ROWS = 100
-_NOT_A_FIGURE = "The mesh does not look like an upright figure in a T-pose or an A-pose: {}."
 
 
 def human_joints(points: Array) -> dict[str, Array]:
@@ -15,14 +14,11 @@ def human_joints(points: Array) -> dict[str, Array]:
     front = np.zeros((_ROWS + 1, int(np.abs(x).max() * _ROWS) + 2), bool)
     front[(z * _ROWS).astype(int), (np.abs(x) * _ROWS).astype(int)] = True
     widths = front.argmin(axis=1) / _ROWS  # From the middle to the first gap.
-    heads = np.maximum.accumulate(widths[::-1])[::-1]
-    narrows = [
-        row for row in range(55, 93) if widths[row] < 0.9 * heads[row] and widths[row] < 0.6 * widths[:row].max()
-    ]
-    neck = min(narrows, key=lambda row: widths[row], default=85) / _ROWS
+    neck = _neck_row(widths) / _ROWS
     crotch = z[(np.abs(x) < 0.003) & (z > 0.15)].min(initial=0.6 * neck)
     hip = crotch + 0.06 * neck if crotch > 0.3 * neck else 0.6 * neck  # A skirt hides the crotch.
-    trunk_width = float(np.median(widths[int(hip * _ROWS) : int((hip + 0.7 * (neck - hip)) * _ROWS)]))
+    waist, chest = np.percentile(widths[int(hip * _ROWS) : int((hip + 0.7 * (neck - hip)) * _ROWS)], (20, 50))
+    trunk_width = float(min(chest, 1.25 * waist))  # Thick arms can join half of the rows.
     core = points[np.abs(x) < max(trunk_width, 0.02)]
     levels = (hip + 0.02, hip + 0.25 * (neck - hip), hip + 0.55 * (neck - hip), neck - 0.015, neck + 0.25 * (1 - neck))
     trunk = np.array([(0, _slice(core, level)[1], level) for level in levels])
@@ -36,12 +32,20 @@ def human_joints(points: Array) -> dict[str, Array]:
     }
 
 
+def _neck_row(widths: Array) -> int:
+    """The narrowest under the head. A figure with no neck has it where its shoulders end."""
+    widest_above, rows = np.maximum.accumulate(widths[::-1])[::-1], range(55, 93)
+    narrow = [row for row in rows if widths[row] < min(0.9 * widest_above[row], 0.6 * widths[:row].max())]
+    over_shoulders = next((row for row in rows if widest_above[row] < 0.6 * widest_above[rows[0]]), 85)
+    return min(narrow, key=lambda row: widths[row], default=over_shoulders)
+
+
 def _arm(points: Array, trunk_width: float, neck: float, hip: float) -> Array:
     x, _, z = points.T
     reach = x[z > 0.6 * hip].max()
     over = points[(np.abs(x - 1.15 * trunk_width) < 0.01) & (z < neck + 0.01)]
     if reach < 1.8 * trunk_width or not len(over):
-        raise BridgeError(_NOT_A_FIGURE.format("no arm stands out from the body"))
+        raise BridgeError("No arm stands out from the body. The mesh must be an upright figure in a T-pose or A-pose.")
     top = over[over[:, 2] > over[:, 2].max() - 0.06]
     shoulder = np.array([1.15 * trunk_width, _middle(top)[1], top[:, 2].max() - 0.033])
     limb = points[(x > max(1.3 * trunk_width, 0.6 * reach)) & (z > 0.6 * hip) & ((z < neck) | (x > 0.8 * reach))]
