@@ -23,7 +23,7 @@ from ..objects.removal import delete
 
 _LAYER, _COLLECTION = "annotation_layer", "Annotations"
 _UNITS = {"m": 1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
-_LINE = 0.03  # Its radius, as a share of the lettering's size.
+_LINE = 0.04  # Its radius, as a share of the lettering's size.
 
 Note = AnnotationAdd | AnnotationText | AnnotationDimension
 
@@ -78,7 +78,7 @@ def annotation_dimension(order: AnnotationDimension) -> Json:
     longest = max((end - start).length for start, end, _ in spans)
     if not (spans := [span for span in spans if (span[1] - span[0]).length > 1e-5 * longest]):
         raise BridgeError("That has no length to measure.")
-    made = [note for span in spans for note in _dimension(order, *span, size=order.size or longest / 12)]
+    made = [note for span in spans for note in _dimension(order, *span, size=order.size or longest / 8)]
     lengths = [in_metres((end - start).length) for start, end, _ in spans]
     return {"objects": [note.name for note in made], "lengths_m": lengths}
 
