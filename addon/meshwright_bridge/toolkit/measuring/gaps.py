@@ -44,6 +44,8 @@ def intersects(one: Part, other: Part) -> bool:
     """More than touching: they still meet with the skin of one moved a little, whether inwards or outwards."""
     if not (len(one.triangles) and len(other.triangles)):
         return False
+    if len(one.triangles) > len(other.triangles):
+        one, other = other, one
     depth = max(_GRAZE * min(one.size, other.size), 1e-6 * float(np.abs(one.points).max()))
     faces, normals = area_vectors(one), np.zeros_like(one.points)
     faces /= np.linalg.norm(faces, axis=1, keepdims=True).clip(1e-30)

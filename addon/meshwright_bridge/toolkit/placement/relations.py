@@ -131,9 +131,10 @@ def place_on_floor(order: PlaceOnFloor) -> Json:
 
 def _fall(mover: Part, obstacle: Part) -> float:
     """Negative if it has sunk into the obstacle."""
-    if obstacle.low[2] < middle(mover)[2] and intersects(mover, in_line_with(obstacle, mover)):
-        return travel_from_afar(mover, reaching_below(obstacle, mover.high[2]), 2, -1)
-    return travel(mover, obstacle, 2, -1)
+    near = in_line_with(obstacle, mover)
+    if obstacle.low[2] < middle(mover)[2] and intersects(mover, near):
+        return travel_from_afar(mover, reaching_below(near, mover.high[2]), 2, -1)
+    return travel(mover, near, 2, -1)
 
 
 def _pair(name: str, target_name: str) -> tuple[Any, Part, Part]:

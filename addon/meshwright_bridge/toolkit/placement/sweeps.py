@@ -1,6 +1,7 @@
 """How far one surface can slide along an axis before it meets another."""
 
 import math
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,23 +11,32 @@ from ...picture.survey import Points
 from ..measuring.shapes import middle
 
 _SLIM = 1 - 4e-5  # So that it slides past what it only grazes, and lands on what is exactly as wide.
+_known_extents = WeakKeyDictionary[Part, tuple[Points, Points]]()
 
 
-def only(shape: Part, chosen: NDArray[np.bool_]) -> Part:
+def _only(shape: Part, chosen: NDArray[np.bool_]) -> Part:
     """These of its triangles."""
     used, renumbered = np.unique(shape.triangles[chosen], return_inverse=True)
     return Part(shape.owner, shape.points[used], renumbered.reshape(-1, 3))
 
 
 def reaching_below(shape: Part, height: float) -> Part:
-    return only(shape, shape.points[shape.triangles, 2].min(axis=1) < height)
+    return _only(shape, _extents(shape)[0][2] < height)
 
 
 def in_line_with(shape: Part, other: Part, axis: int = 2) -> Part:
     """The triangles that could meet the other, were either to slide along the axis."""
-    corners = shape.points[shape.triangles]
-    within = (corners.min(axis=1) <= other.high) & (corners.max(axis=1) >= other.low)
-    return only(shape, np.delete(within, axis, axis=1).all(axis=1))
+    lows, highs = _extents(shape)
+    within = (lows <= other.high[:, None]) & (highs >= other.low[:, None])
+    return _only(shape, within[axis - 1] & within[axis - 2])
+
+
+def _extents(shape: Part) -> tuple[Points, Points]:
+    """Of each triangle, by axis. They are kept, as many things may land on one terrain."""
+    if shape not in _known_extents:
+        corners = np.stack([shape.points[corner].T for corner in shape.triangles.T]).copy()
+        _known_extents[shape] = corners.min(axis=0), corners.max(axis=0)
+    return _known_extents[shape]
 
 
 def travel_from_afar(mover: Part, obstacle: Part, axis: int, sign: int) -> float:
