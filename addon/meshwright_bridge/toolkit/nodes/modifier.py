@@ -35,11 +35,15 @@ def geonode_set(order: GeonodeSet) -> Json:
         modifier = _attach(item, group)
     else:
         raise BridgeError(f"{item.name!r} has no Geometry Nodes. Name a `group` to add.")
-    for key, value in (order.inputs or {}).items():
+    set_inputs(modifier, order.inputs or {})
+    return _report(item, modifier)
+
+
+def set_inputs(modifier: Any, values: Json) -> None:
+    for key, value in values.items():
         socket = socket_named(_inputs(modifier), key, "input")
         write_input(modifier, socket.identifier, _checked(modifier, socket, value))
-    item.update_tag()
-    return _report(item, modifier)
+    modifier.id_data.update_tag()
 
 
 def geonode_inspect(order: GeonodeInspect) -> Json:
@@ -143,9 +147,13 @@ def _report(item: Any, modifier: Any) -> Json:
     return {"object": item.name} | _describe(modifier) | counts
 
 
+def inputs_of(modifier: Any) -> Json:
+    sockets = _inputs(modifier)
+    return {key_of(each, sockets): _value(modifier, each) for each in sockets}
+
+
 def _describe(modifier: Any) -> Json:
-    sockets, warnings = _inputs(modifier), [each.message for each in modifier.node_warnings]
-    inputs = {key_of(each, sockets): _value(modifier, each) for each in sockets}
+    inputs, warnings = inputs_of(modifier), [each.message for each in modifier.node_warnings]
     described = {"modifier": modifier.name, "group": modifier.node_group.name, "inputs": inputs}
     return described | ({"warnings": warnings} if warnings else {})
 
