@@ -30,7 +30,7 @@ def test_a_stack_is_built_changed_and_applied(kit):
 
 
 def test_a_stack_that_would_hang_blender_is_refused(kit):
-    build(kit, "block('Box').hide_viewport = True")
+    build(kit, "edit(block('Box'))")
     assert "0 to 6" in kit.refusal("modifier_add", object="Box", type="SUBSURF", settings={"levels": 12})
     kit.modifier_add(object="Box", type="SUBSURF", settings={"levels": 2, "render_levels": 5})
     for kind, settings in (
@@ -46,6 +46,8 @@ def test_a_stack_that_would_hang_blender_is_refused(kit):
     heavier = {"object": "Box", "modifier": "Array", "settings": {"count": 1000}}
     assert "5,000,000" in kit.refusal("modifier_configure", **heavier)
     assert kit.value("[the('Box').modifiers[0].count, the('Box').modifiers[1].show_viewport]") == [300, True]
+    kit.run("block('Hidden').hide_viewport = True")
+    assert "5,000,000" in kit.refusal("modifier_add", object="Hidden", type="REMESH", settings={"voxel_size": 0.0005})
 
 
 def test_geometry_nodes_inputs_are_set_in_metres(kit):
@@ -56,3 +58,4 @@ def test_geometry_nodes_inputs_are_set_in_metres(kit):
     assert (changed["inputs"], kit.value("len(shown('Box').data.polygons)")) == ({"Width": 2, "Rows": 1001}, 2000)
     assert "5,000,000" in kit.refusal("modifier_add", object="Box", type="SUBSURF", settings={"levels": 6})
     assert "Width" in kit.refusal("modifier_configure", object="Box", modifier="Grid", inputs={"Wide": 1})
+    assert "1,000,000" in kit.refusal("modifier_configure", object="Box", modifier="Grid", inputs={"Rows": 10**9})

@@ -7,7 +7,7 @@ from ..operations import Effect
 from ..schema import Between
 from .base import ObjectName, Settings, Tool
 
-Inputs = Annotated[Json | None, "For Geometry Nodes: values by input name, in metres and degrees. Data goes by name."]
+Inputs = Annotated[Json | None, "For Geometry Nodes: values by input name, in metres and degrees. Counts to a million."]
 Position = Annotated[int | None, Between(0, 1000), "Its place in the stack. 0 is first."]
 
 

@@ -1,18 +1,22 @@
 """Adding, changing, listing, applying and removing modifiers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
 
 from ...api import Json
 from ...api.errors import BridgeError
+from ...api.toolkit.base import MAX_POINTS
 from ...api.toolkit.modifiers import ModifierAdd, ModifierApply, ModifierConfigure, ModifierList, ModifierRemove
 from ..common.acting import acting_on
 from ..common.lookup import choice, named, object_named, to_change
 from ..common.rna import apply_settings, read_settings
+from ..common.values import refuse_past
+from ..nodes.modifier import inputs_of, set_inputs
 from ..objects.baking import MOVING_MODIFIERS, apply_modifiers
 from .estimate import refuse_if_too_heavy
-from .inputs import inputs_of, set_inputs
 
 _NEEDS = {
     **dict.fromkeys(("ARMATURE", "CURVE", "HOOK", "LATTICE", "MESH_DEFORM"), ("object",)),
@@ -30,14 +34,31 @@ def modifier_add(order: ModifierAdd) -> Json:
     if kind == "SKIN" and not item.data.skin_vertices:
         with acting_on([item]):
             bpy.ops.mesh.customdata_skin_add()
-    return _configure(item, modifier, order)
+    try:
+        return _configure(item, modifier, order)
+    except BaseException:
+        item.modifiers.remove(modifier)
+        raise
 
 
 def modifier_configure(order: ModifierConfigure) -> Json:
     if not (order.settings or order.inputs) and order.position is None:
         raise BridgeError("Give `settings`, `inputs` or `position`.")
     item = to_change(object_named(order.object))
-    return _configure(item, named(item.modifiers, order.modifier, "modifier"), order)
+    modifier = named(item.modifiers, order.modifier, "modifier")
+    with _switched_off_on_failure(item):
+        return _configure(item, modifier, order)
+
+
+@contextmanager
+def _switched_off_on_failure(item: Any) -> Iterator[None]:
+    """The scene is evaluated once more before it is rolled back, and a refused stack would hang Blender then."""
+    try:
+        yield
+    except BaseException:
+        for modifier in item.modifiers:
+            modifier.show_viewport = False
+        raise
 
 
 def _configure(item: Any, modifier: Any, order: ModifierAdd | ModifierConfigure) -> Json:
@@ -50,9 +71,19 @@ def _configure(item: Any, modifier: Any, order: ModifierAdd | ModifierConfigure)
         if item.modifiers.find(modifier.name) != order.position:
             raise BridgeError("Blender keeps this modifier, or one in its way, in a fixed place.")
     apply_settings(modifier, order.settings)
-    set_inputs(modifier, order.inputs)
+    if order.inputs:
+        _set_inputs(modifier, order.inputs)
     refuse_if_too_heavy(item, min(place, item.modifiers.find(modifier.name)))
     return _described(modifier, everything=isinstance(order, ModifierAdd))
+
+
+def _set_inputs(modifier: Any, values: Json) -> None:
+    if not getattr(modifier, "node_group", None):
+        raise BridgeError("Only a NODES modifier with a `node_group` has `inputs`. Use `settings`.")
+    set_inputs(modifier, values)
+    for name, value in inputs_of(modifier).items():
+        if name in values and type(value) is int and "seed" not in name.lower():
+            refuse_past(MAX_POINTS, value, f"as {name!r}")
 
 
 def modifier_list(order: ModifierList) -> Json:
@@ -64,15 +95,15 @@ def modifier_list(order: ModifierList) -> Json:
 def _described(modifier: Any, *, everything: bool) -> Json:
     facts = {"modifier": modifier.name, "type": modifier.type, "shown": modifier.show_viewport}
     facts["settings"] = read_settings(modifier, changed_only=not everything)
-    if inputs := inputs_of(modifier):
-        facts["inputs"] = inputs
+    if getattr(modifier, "node_group", None):
+        facts["inputs"] = inputs_of(modifier)
     if (needs := _NEEDS.get(modifier.type)) and not any(getattr(modifier, each) for each in needs):
         facts["warning"] = f"It does nothing until its `{needs[0]}` is set."
     return facts
 
 
 def modifier_apply(order: ModifierApply) -> Json:
-    item = object_named(order.object)
+    item = to_change(object_named(order.object))
     if item.type != "MESH":
         raise BridgeError(f"{item.name!r} is not a mesh. `curve_to_mesh` converts it, and applies its modifiers.")
     if order.modifier:
@@ -84,7 +115,8 @@ def modifier_apply(order: ModifierApply) -> Json:
     if is_out_of_order or not chosen[0].show_viewport:
         item.modifiers.move(len(earlier), 0)
         chosen[0].show_viewport = True
-        refuse_if_too_heavy(item, 0)
+        with _switched_off_on_failure(item):
+            refuse_if_too_heavy(item, 0)
     apply_modifiers(item, chosen)
     result = {"applied": names, "left": item.modifiers.keys(), "faces": len(item.data.polygons)}
     return result | ({"warning": "It was not first in the stack, so the shape may differ."} if is_out_of_order else {})
@@ -96,5 +128,6 @@ def modifier_remove(order: ModifierRemove) -> Json:
     place, could_lighten = item.modifiers.find(modifier.name), modifier.type in ("DECIMATE", "REMESH", "NODES", "MASK")
     item.modifiers.remove(modifier)
     if could_lighten:
-        refuse_if_too_heavy(item, place)
+        with _switched_off_on_failure(item):
+            refuse_if_too_heavy(item, place)
     return {"left": item.modifiers.keys()}
