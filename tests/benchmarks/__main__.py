@@ -62,7 +62,7 @@ async def side_by_side(home, addon, official):
     with windowed_blender(home) as blender:
         async with meshwright_beside(blender) as meshwright:
             ours = await measure(meshwright)
-            costs["Memory of app and server, 10,000 objects"] = await footprint.memory(meshwright)
+        costs["Memory of app and server, 10,000 objects"] = await footprint.memory(blender)
         costs |= await footprint.beside_blender(blender)
     async with peers.Community.started(addon, home) as community:
         others = {"`mcp-for-blender`": await measure(community)} | ({"Official": official} if official else {})

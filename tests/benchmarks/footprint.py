@@ -11,8 +11,9 @@ from statistics import median
 
 import psutil
 
-from meshwright.session.models import load_sdk
+from meshwright.session.connection import server_connection
 from meshwright.store.window_state import WindowState
+from tests.benchmarks.scenes import MOVE, READ
 from tests.benchmarks.timing import at_rest, figure
 
 _IDLE_S, _STARTS, _CALLS = 20, 9, 2000
@@ -85,24 +86,26 @@ async def _steps_of_a_drag(blender):
     return blender.by_hand("bpy.app.timers.unregister(drag)\nresult = len(steps)")
 
 
-async def memory(ours):
-    """The window's process also holds the benchmark."""
-    await load_sdk(ours.session.settings)
-    (server,) = [each for each in psutil.Process().children() if "--workspace" in each.cmdline()]
-    works = {ours.read: 75, lambda: ours.tool("get_object_detail_summary", name="Subject"): 20}
-    works |= {ours.edit: 2, ours.tree: 2, ours.turn_the_view: 0.5, ours.edit_with_picture: 0.5}
-    sizes = []
-    for number, work in enumerate(random.Random(1).choices(list(works), list(works.values()), k=_CALLS), 1):
-        await work()
-        if number % (_CALLS // 4) == 0:
-            sizes.append(f"{(psutil.Process().memory_info().rss + server.memory_info().rss) / 1e6:.0f}")
+async def memory(blender):
+    """Of the real program with the model's SDK loaded, which follows the calls, and of the server that takes them."""
+    works = {("execute_blender_code", "code", READ): 75, ("get_object_detail_summary", "name", "Subject"): 20}
+    works |= {("execute_blender_code", "code", MOVE): 2, ("get_objects_summary",): 2, ("look",): 1}
+    server, sizes = server_connection(["--workspace", str(blender.home)]), []
+    with _program("--instance", blender.instance.id, before="import meshwright.agent.claude") as app:
+        await server.tools()
+        (serving,) = [each for each in psutil.Process().children() if "--workspace" in each.cmdline()]
+        for number, (tool, *given) in enumerate(random.Random(1).choices(list(works), works.values(), k=_CALLS), 1):
+            assert not (await server.call(tool, dict([given] if given else []), repeatable=True)).failed
+            if number % (_CALLS // 4) == 0:
+                sizes.append(f"{(app.memory_info().rss + serving.memory_info().rss) / 1e6:.0f}")
+    await server.close()
     return f"{', '.join(sizes)} MB, after each quarter of {_CALLS:,} calls"
 
 
 @contextmanager
-def _program(*arguments):
+def _program(*arguments, before=""):
     WindowState(welcomed=True).save()
-    with psutil.Popen([sys.executable, "-m", "meshwright", *arguments]) as app:
+    with psutil.Popen([sys.executable, "-c", f"{before}\n{_APP}", *arguments]) as app:
         try:
             yield app
         finally:

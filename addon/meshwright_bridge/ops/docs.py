@@ -4,7 +4,7 @@ from ..advice.near import near
 from ..api import Json
 from ..api.official_operations import GetApiDocs, SearchApi, SearchManual
 from ..link.call import Reply
-from ..reference.entries import ROOT, Entry
+from ..reference.entries import Entry, root
 from ..reference.search import api_index, manual_index
 from .services import Job
 
@@ -24,8 +24,8 @@ def read(operation: GetApiDocs, _job: Job) -> Reply:
 def _look_up(identifier: str) -> Json:
     wants_listing = identifier == "*" or identifier.endswith(".*")
     entry, rest = _descend(identifier.split(".")[: -1 if wants_listing else None])
-    members = entry.members()
-    if rest and entry is ROOT:
+    members = entry.members
+    if rest and entry is root():
         return _suggestions(identifier.removesuffix(".*"))
     if rest:
         names = [member.last_name for member in members]
@@ -45,7 +45,7 @@ def _look_up(identifier: str) -> Json:
 
 def _descend(names: list[str]) -> tuple[Entry, list[str]]:
     """The last entry that the names lead to, and the names that are left."""
-    entry = ROOT
+    entry = root()
     for place, name in enumerate(names):
         if (member := _member(entry, name)) is None:
             return entry, names[place:]
@@ -54,9 +54,9 @@ def _descend(names: list[str]) -> tuple[Entry, list[str]]:
 
 
 def _member(entry: Entry, name: str) -> Entry | None:
-    if own := next((member for member in entry.members() if member.last_name == name), None):
+    if own := next((member for member in entry.members if member.last_name == name), None):
         return own
-    base, rest = _descend(entry.base.split(".")) if entry.base else (ROOT, [name])
+    base, rest = _descend(entry.base.split(".")) if entry.base else (root(), [name])
     return None if rest else _member(base, name)
 
 

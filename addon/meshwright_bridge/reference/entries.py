@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -16,7 +16,7 @@ _SUBMODULES = {"bpy": ("app", "context", "data", "msgbus", "ops", "path", "props
 _MOST_CHOICES = 60
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     name: str
     """With all its dots."""
@@ -29,6 +29,7 @@ class Entry:
     def last_name(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @cached_property
     def members(self) -> list["Entry"]:
         return list(self.inside()) if self.inside else []
 
@@ -39,11 +40,18 @@ def _top_level() -> Iterator[Entry]:
             yield _of_module(name, importlib.import_module(name))
 
 
-ROOT = Entry("", "", _top_level)
+def root() -> Entry:
+    return _root_with(tuple(bpy.context.preferences.addons.keys()))
 
 
-def everything(entry: Entry = ROOT) -> Iterator[Entry]:
-    for member in entry.members():
+@lru_cache(maxsize=1)
+def _root_with(_addons: tuple[str, ...]) -> Entry:
+    """Read again when an add-on comes or goes, as its operators do."""
+    return Entry("", "", _top_level)
+
+
+def everything(entry: Entry) -> Iterator[Entry]:
+    for member in entry.members:
         yield member
         yield from everything(member)
 

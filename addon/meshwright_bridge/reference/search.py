@@ -10,7 +10,7 @@ import bpy
 
 from ..api import Json
 from ..api.official_operations import SearchApi
-from .entries import Entry, everything
+from .entries import Entry, everything, root
 
 MAX_WORDS = 20
 _FILLER = frozenset("a an and are can do does for from how i in is it my of on or the to what with".split())  # noqa: SIM905
@@ -71,17 +71,16 @@ class Index:
 
 
 def api_index() -> Index:
-    return _indexes(tuple(bpy.context.preferences.addons.keys()))[0]
+    return _indexes(root())[0]
 
 
 def manual_index() -> Index:
-    return _indexes(tuple(bpy.context.preferences.addons.keys()))[1]
+    return _indexes(root())[1]
 
 
 @lru_cache(maxsize=1)
-def _indexes(_addons: tuple[str, ...]) -> tuple[Index, Index]:
-    """Made again when an add-on comes or goes, as its operators do."""
-    entries = list(everything())
+def _indexes(top: Entry) -> tuple[Index, Index]:
+    entries = list(everything(top))
     api = [
         Passage(each.name if each.inside else each.name.rpartition(".")[0], each.name, each.text) for each in entries
     ]
