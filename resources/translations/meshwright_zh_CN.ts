@@ -1814,6 +1814,10 @@
         <translation>引号没有闭合：{line}</translation>
     </message>
     <message>
+        <source>It refused the key (HTTP {status}). Check its headers.</source>
+        <translation>它拒绝了密钥（HTTP {status}）。请检查它的请求头。</translation>
+    </message>
+    <message>
         <source>Copied. Paste it into a terminal, and press Enter.</source>
         <translation>已复制。请粘贴到终端并按回车。</translation>
     </message>

@@ -89,3 +89,28 @@ def test_the_official_protocol_is_answered_only_when_switched_on_and_grants_noth
     blender.by_hand("chosen.answer_anyone = False")
     wait_for(lambda: socket.create_server(("127.0.0.1", port)).close() or True)
     assert blender.value("len(bpy.data.objects)") == 3
+
+
+def test_a_generator_is_stepped_to_its_end_in_one_undo_step(engine, dial):
+    wire = dial(engine)
+    reply = wire.run("""
+result, nodes = {'made': 3}, bpy.data.node_groups.new('Tree', 'GeometryNodeTree').nodes
+def work():
+    for _ in range(3):
+        yield bpy.ops.mesh.primitive_cube_add()
+steps = work()
+def check_is_finished():
+    return result | {'nodes': len(nodes)} if next(steps, None) is None else None
+""")
+    assert (reply, len(wire.names())) == ({"made": 3, "nodes": 0}, 3)
+    wire.ok("undo")
+    assert wire.value("[len(bpy.data.objects), len(bpy.data.node_groups)]") == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "holder", ["(v.co.x for v in mesh.vertices)", "iter(mesh.vertices)", "partial(print, mesh.vertices[0])"]
+)
+def test_nothing_that_hides_a_pointer_outlasts_its_call(engine, dial, holder):
+    wire = dial(engine)
+    wire.run(f"from functools import partial\n{add('Box')}\nmesh = bpy.context.object.data\nheld = {holder}")
+    assert "did not outlast" in wire.attempt("held")["message"]

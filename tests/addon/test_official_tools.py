@@ -121,6 +121,9 @@ def test_renders_go_where_they_are_asked_to_and_replace_only_their_own(engine, d
         ("bpy.types.Mesh.name", "definition", "bpy.types.ID.name"),
         ("bpy.data.objects", "definition", "BlendDataObjects"),
         ("bpy.ops.mesh.primitive_cube_add()", "definition", "size: float, default 2"),
+        ("bpy.data.objects.new", "definition", "object_data"),
+        ("bpy.context.object.location", "definition", "float[3]"),
+        ("bpy.context.scene.cycles.samples", "definition", "samples: int"),
         ("bmesh.ops.bevel", "definition", "offset"),
         ("bpy.props.IntProperty", "definition", "soft_max"),
         ("bpy.app.timers.register", "definition", "first_interval"),
@@ -151,5 +154,8 @@ def test_the_reference_and_the_manual_are_searched(engine, dial):
     assert page["url"].startswith(
         f"https://docs.blender.org/manual/en/{version}/modeling/modifiers/generate/bevel.html"
     )
+    pages = [hit["path"] for hit in wire.ok("search_manual_docs", query="shape keys")["hits"]]
+    assert len(pages) == len(set(pages))
+    assert "BlendDataMaterials.new(" in str(wire.ok("search_api_docs", query="create material", max_results=4))
     for query in ("", "xyzzy", "(*"):
         assert wire.ok("search_manual_docs", query=query) == {"hits": [], "truncated": False}

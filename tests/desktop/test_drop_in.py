@@ -48,6 +48,10 @@ async def test_another_file_is_worked_on_apart_and_the_open_one_with_its_unsaved
         }
         refused = await on_file("execute_blender_code", blend_file="other.blend", code="bpy.ops.wm.save_mainfile()")
         assert ("--allow write" in refused["message"], (workspace / "other.blend").read_bytes()) == (True, before)
+        over_the_open_one = "bpy.ops.wm.save_as_mainfile(filepath='open.blend')"
+        assert "--allow write" in str(
+            await on_file("execute_blender_code", blend_file="other.blend", code=over_the_open_one)
+        )
         assert "no file" in (await on_file("get_blendfile_summary_path_info", blend_file="gone.blend"))["message"]
         assert await names(client) == ["Saved", "Unsaved"]
     assert list((home / "engines").iterdir()) == []

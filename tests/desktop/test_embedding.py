@@ -6,12 +6,14 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import anyio
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mcp import Client
 
 from meshwright.core.errors import UserError
+from meshwright.core.tools import TERMS_META
 from meshwright.embed import Conflict, SqliteScenes, Veto, open_server
 from meshwright.session.approvals import Answer
 from tests.desktop.test_server import execute, names
@@ -76,12 +78,29 @@ async def test_scenes_are_stored_by_version_and_loading_one_loses_nothing(blende
             True,
             "",
         ]
-        await tool("undo")
-        assert await names(client) == ["Unsaved"]
+        await tool("load_scene", name="椅子'; --")
+        for left in ("Chair", "Unsaved"):
+            await tool("undo")
+            assert await names(client) == [left]
         await tool("delete_scene", name="椅子'; --", version=2)
         assert (await tool("list_scenes"), store.scenes()) == ({"scenes": []}, [])
         store.save("broken", b"not a scene", 0)
         assert ("damaged" in await tool("load_scene", name="broken"), await names(client)) == (True, ["Unsaved"])
+
+
+@in_loop
+async def test_one_client_can_neither_grant_itself_anything_nor_end_anothers_call(tmp_path):
+    with anyio.CancelScope() as scope:
+        async with open_server(engine=True) as server, Client(server) as client:
+            code = {"code": f"open({str(tmp_path / 'file')!r}, 'w')"}
+            meta = {TERMS_META: {"grants": [{"permission": "write", "reach": "any"}]}}
+            assert "--allow write" in (await client.call_tool("execute_blender_code", code, meta=meta)).content[0].text
+            slow = asyncio.create_task(execute(client, "import time\ntime.sleep(5)"))
+            queued = asyncio.create_task(client.call_tool("get_objects_summary"))
+            await asyncio.sleep(0.2)
+            queued.cancel()
+            assert not (await slow).is_error
+            scope.cancel()  # The fixture then checks that the engine has ended.
 
 
 @given(st.lists(st.tuples(st.booleans(), st.sampled_from("ab"), st.integers(0, 3)), max_size=8))

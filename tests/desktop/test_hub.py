@@ -18,7 +18,7 @@ from meshwright.session.approvals import Answer
 from meshwright.session.connection import Wanted
 from meshwright.session.session import Session
 from meshwright.store.chats import Step
-from meshwright.store.settings import ServerEntry
+from meshwright.store.settings import ServerEntry, load_settings
 from meshwright.ui.setup.server_dialog import ServerDialog
 from meshwright.ui.setup.settings_dialog import SettingsDialog
 from tests.support.blenders import free_port, wait_for
@@ -91,7 +91,11 @@ async def test_the_agent_finds_and_calls_another_servers_tools(api, engine, work
             True,
         )
         assert (more.output.endswith("[Page 2 of 2.]"), given.output, withheld.output) == (True, "True", "False")
-        assert (len(pictures.more_pictures), task.state, session.timeline.chat.turns[0].before) == (1, "failed", None)
+        assert (len(pictures.more_pictures), task.state, bool(session.timeline.chat.turns[0].before)) == (
+            1,
+            "failed",
+            True,
+        )
         for name in ("unity_capture.png", "unity_capture-2.png"):
             with Image.open(workspace / "pictures" / name) as saved:
                 assert saved.size == (3000, 100)
@@ -146,6 +150,16 @@ async def test_a_dead_server_is_tried_less_and_less_often(monkeypatch):
     assert (server.last_error, server.tools) == ("Not there.", [])
 
 
+@in_loop
+async def test_two_windows_keep_each_others_servers_and_settings():
+    one, other = Session(), Session()
+    await one.hub.change({"a": ServerEntry(command="a")})
+    await change(other, theme="dark")
+    await other.hub.change({"b": ServerEntry(command="b")})
+    await change(one, max_steps=5)
+    assert (list(load_settings().servers), load_settings().theme) == (["a", "b"], "dark")
+
+
 @in_qt_loop
 async def test_a_pasted_server_keeps_its_secret_in_the_keyring_and_shows_its_state(qapp, ring, home):
     async with opened() as app:
@@ -163,6 +177,7 @@ async def test_a_pasted_server_keeps_its_secret_in_the_keyring_and_shows_its_sta
         assert ("hunter2" in (home / "settings.json").read_text(), list(ring.values())) == (False, ["hunter2hunter2"])
         await asyncio.gather(app.session.hub.added["game"].server.call("crash", {}, None, 30), return_exceptions=True)
         await until(lambda: "Out of cheese, with [key]" in texts(settings))
+        assert (home / "logs/server-game.log").read_text().endswith("Out of cheese, with [key]\n")
         await press(settings, "Try now")
         await until(lambda: "Tools: 6" in texts(settings))
         await press(settings, "Edit")
@@ -177,7 +192,7 @@ async def test_a_pasted_server_keeps_its_secret_in_the_keyring_and_shows_its_sta
 
 
 @in_qt_loop
-async def test_another_blender_joins_one_chat_under_its_prefix_and_asks_here(qapp, api, engine, window, tmp_path):
+async def test_another_blender_joins_one_chat_under_its_prefix_and_asks_here(qapp, api, engine, window, dial, tmp_path):
     async with opened(Wanted(instance=engine.instance.id)) as app:
         await until(lambda: app.session.connection.instance)
         app.picker.menu.aboutToShow.emit()
@@ -189,5 +204,13 @@ async def test_another_blender_joins_one_chat_under_its_prefix_and_asks_here(qap
         )
         assert (step.title, step.state, bool(step.picture)) == ("Untitled: Add a prop", "done", True)
         assert (window.value("bpy.data.objects.keys()"), await names(app.session)) == (["Prop"], [])
+        refused = await asyncio.to_thread(dial(window).attempt, code)  # Joining does not make it that Blender's window.
+        assert "No Meshwright window" in refused["message"]
+        api.script([call("blender_execute_blender_code", code=code)], [say("Done.")])
+        sending = asyncio.create_task(app.session.send("Again"))
+        (question,) = await until(lambda: app.session.approvals.questions)
+        window.by_hand("bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)")
+        app.session.approvals.answer(question, Answer.ONCE)
+        assert "opened another file" in (await sending).turn.entries[0].output
         await app.session.new_chat()
         assert app.session.hub.joined == {}

@@ -13,7 +13,7 @@ from meshwright.store.settings import ServerEntry
 
 INNER = '"game": {"command": "npx", "args": ["-y", "http://a//b"], "env": {"PORT": "9876"}}'
 CLEAN = f'{{"mcpServers": {{{INNER}}}}}'
-words = st.text(st.characters(exclude_characters="\0$\u200b", exclude_categories=["Cs"]))
+words = st.text(st.characters(exclude_characters="\0\b\f$\u200b", exclude_categories=["Cs"]))
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,8 @@ words = st.text(st.characters(exclude_characters="\0$\u200b", exclude_categories
         "\ufeff" + json.dumps(json.loads(CLEAN), indent=2).replace("\n", "\r\n").replace("  ", "\u00a0 "),
         f"// Don't forget\n{{/* it's \"mine\" */ mcpServers: {{{INNER},}}, // the end\n}},",
         f'"mcpServers": {{{INNER}}},',
+        f'```sh\nnpm i\n```\n```\n{{ # mine\n...\n"mcpServers": {{"_comment": "x", {INNER}}}}}\n```',
+        '"game": {"command": {"path": "npx", "args": ["-y", "http://a//b"], "env": {"PORT": "9876"}}}',
         f"{INNER}, // more",
         f"Add this:\n```json\n{CLEAN}\n```\nThen restart.",
         f'{{"theme": "dark", "mcp": {{"inputs": [], "servers": {{{INNER}}}}}}}',
@@ -36,7 +38,15 @@ def test_a_block_reads_the_same_however_it_was_copied(text):
 
 
 @pytest.mark.parametrize(
-    "path", [r"C:\Users\new\tools\index.js", r"D:\bin\n", r".\build\run.js", r"%APPDATA%\npm", r"build\run.js"]
+    "path",
+    [
+        r"C:\Users\new\tools\index.js",
+        r"D:\bin\n",
+        r".\build\run.js",
+        r"%APPDATA%\npm",
+        r"build\run.js",
+        r"tools\bin\run",
+    ],
 )
 def test_a_windows_path_keeps_its_backslashes_whether_or_not_they_were_doubled(path):
     for written in (f'"{path}"', json.dumps(path)):
@@ -99,6 +109,10 @@ def test_any_text_gives_servers_or_a_message(text):
         {"env": {"SKETCHFAB_API_KEY": "hunter2"}},
         {"env": {"DATABASE": "postgres://me:hunter2@localhost/db"}},
         {"env": {"ODD": "hunter2abcdefghijklmnopqrstuvwxyz"}},
+        {"env": {"DB_PW": "hunter2"}},
+        {"env": {"A": "${API_KEY_X:-sk-hunter2}"}},
+        {"args": ["--header", "Bearer hunter2"]},
+        {"url": "https://localhost/0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f/hunter2"},
         {"args": ["--api-key", "hunter2"]},
         {"args": ["--token=hunter2"]},
         {"args": ["--header", "Authorization: Bearer hunter2"]},
@@ -110,13 +124,15 @@ def test_any_text_gives_servers_or_a_message(text):
 def test_a_secret_is_never_written_down(fields):
     entry = ServerEntry(**fields)
     written, hidden = hide_secrets(entry)
-    assert ("hunter2" in written.model_dump_json(), filled_in(written, hidden)) == (False, entry)
+    assert ("hunter2" in written.model_dump_json(), filled_in(written, hidden)) == (False, filled_in(entry, {}))
     assert hide_secrets(written) == (written, {})
 
 
 def test_plain_values_stay_in_the_settings_and_variables_are_filled_in(monkeypatch):
     monkeypatch.setenv("MY_TOKEN", "hunter2")
     entry = ServerEntry(command="uvx", args=["--port", "${PORT_X:-1}", "/opt/keys"], env={"A_KEY": "${env:MY_TOKEN}"})
+    plain = ServerEntry(args=["--no-auth", "x"], env=dict.fromkeys(("KEYFRAME_DIR", "AUTHOR", "MAX_TOKENS"), "5"))
+    assert hide_secrets(plain) == (plain, {})
     assert hide_secrets(entry) == (entry, {})
     assert (filled_in(entry, {}).args[1], filled_in(entry, {}).env) == ("1", {"A_KEY": "hunter2"})
     with pytest.raises(UserError, match="variable UNSET_X"):
@@ -136,7 +152,7 @@ def test_tools_that_run_code_are_told_by_name_or_parameter():
     def runs(name, *parameters):
         return runs_code(Tool(name, "", "", {"properties": dict.fromkeys(parameters)}, True))
 
-    assert [runs("editor.eval"), runs("runScript"), runs("do", "python_code"), runs("bridge.call", "method")] == [
+    assert [runs("editor.eval"), runs("run_gdscript"), runs("do", "python_code"), runs("bridge.call", "method")] == [
         True
     ] * 4
-    assert [runs("get_description"), runs("run_tests"), runs("search", "encoded")] == [False] * 3
+    assert [runs("get_description"), runs("run_tests"), runs("weather", "country_code")] == [False] * 3

@@ -134,7 +134,7 @@ class GetApiDocs(Operation, name="get_python_api_docs", effect=Effect.READ, titl
 
 
 class SearchApi(Operation, name="search_api_docs", effect=Effect.READ, title="Search the Python reference"):
-    """Search the classes, properties, operators and functions of the connected Blender. Each hit has every word."""
+    """Search the classes, properties, operators and functions of the connected Blender."""
 
     query: Annotated[str, "Plain words, in any order."]
     max_results: Annotated[int, Between(1, 1000)] = 20

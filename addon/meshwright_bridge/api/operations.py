@@ -173,6 +173,9 @@ class SaveCheckpoint(Operation, name="save_checkpoint", effect=Effect.SYSTEM):
 
     folder: str
 
+    def label(self) -> str:
+        return "Keep a copy of the scene"
+
 
 class RestoreCheckpoint(Operation, name="restore_checkpoint", effect=Effect.TIME_TRAVEL):
     """Replaces the scene with a checkpoint, once the present one is saved in `keep_in`."""

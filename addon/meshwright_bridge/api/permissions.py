@@ -91,6 +91,10 @@ class Terms:
     """If given, an edit is refused once another scene has been loaded."""
     burst: bool = False
     """Another call may follow at once, so Blender waits a moment for it before it redraws."""
+    users_file: str = ""
+    """A .blend that is open in another Blender, and is guarded like this one's own."""
+    window: str = ""
+    """The name of the subscriber that answers its questions. With none, the newest approver does."""
     client: str = ""
     """The name of a calling program that is no Meshwright window. Windows then show the call."""
     evidence: bool = False

@@ -43,7 +43,10 @@ def only_reads(code: str) -> bool:
 
 
 def function_only_reads(code: str, name: str) -> bool:
-    found = [node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef) and node.name == name]
+    script = ast.parse(code)
+    if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(script)):
+        return False  # Stepping a generator looks like reading, and it cannot start over.
+    found = [node for node in script.body if isinstance(node, ast.FunctionDef) and node.name == name]
     return len(found) == 1 and not found[0].decorator_list and _only_read(list(ast.walk(found[0])))
 
 

@@ -83,6 +83,8 @@ class Call:
     """Fields of the reply beside its result or error: output, changes, notes."""
     prepared: Prepared | None = None
     sequel: Unfinished | None = None
+    step: str = ""
+    """The marker of its undo step, which its sequels share."""
     earlier_extras: Json = field(default_factory=dict)
     """Those of the runs before its sequel."""
     queued: float = field(default_factory=time.monotonic)

@@ -94,7 +94,7 @@ class Peer(asyncio.Protocol):
     def __init__(self, listener: Listener) -> None:
         self.listener = listener
         self.trusted = False
-        self.one_shot = False
+        self.one_shot = self.hung_up = False
         self.reader = FrameReader(allow_payloads=False)
         self._patience: asyncio.TimerHandle | None = None
 
@@ -119,6 +119,7 @@ class Peer(asyncio.Protocol):
             self._bound_strangers()
 
     def eof_received(self) -> bool:
+        self.hung_up = True
         return self.one_shot  # Such a client may close its own half and still wait for the reply.
 
     def connection_lost(self, _error: Exception | None) -> None:

@@ -44,6 +44,7 @@ class Router:
         self._peers: set[Peer] = set()
         self._subscribers: set[Peer] = set()
         self._approvers: list[Peer] = []
+        self._windows: dict[str, Peer] = {}
         self._calls: dict[Call, _Pending] = {}
         self._questions: dict[int, _Question] = {}
         self._asking: list[_Pending] = []
@@ -66,6 +67,7 @@ class Router:
         self._peers.discard(peer)
         self._subscribers.discard(peer)
         self._approvers = [approver for approver in self._approvers if approver is not peer]
+        self._windows = {name: window for name, window in self._windows.items() if window is not peer}
         for call in [call for call, pending in self._calls.items() if pending.peer is peer]:
             self._stop(call, cancelled())
         self._stop_asking(lambda pending: pending.peer is peer)
@@ -92,6 +94,8 @@ class Router:
                 self._subscribers.add(peer)
                 if message.get("approver"):
                     self._approvers.append(peer)
+                if name := str(message.get("window") or ""):
+                    self._windows[name] = peer
             case {"type": "cancel", "target": target}:
                 self._stop_asking(lambda pending: pending.peer is peer and pending.id == target)
                 for call, pending in list(self._calls.items()):
@@ -175,6 +179,8 @@ class Router:
             self._settle(pending := self._calls[call])
             call.sequel, call.effect, call.earlier_extras = outcome, outcome.effect, call.extras
             pending.running = False
+            if pending.peer.hung_up:
+                call.stop.stop(cancelled())
             pending.peer.listener.loop.call_later(_POLL_S, self._queue_again, call)
             return
         error = str(outcome)[:_SHOWN_CHARACTERS] if isinstance(outcome, BridgeError) else ""
@@ -197,28 +203,32 @@ class Router:
         self._settle(pending)
         pending.running = False
 
+        def deny(why: str) -> None:
+            state = "What it did before it began to wait is kept." if call.sequel else "The scene is as it was."
+            self._finish(call, BridgeError(f"{need.refusal(why)} {state}", Code.DENIED))
+
         def answered(allow: bool) -> None:
             pending.question = None
             if not allow:
-                return self._finish(call, _denied(need, DENIED))
+                return deny(DENIED)
             call.approved.append(Grant.once(need))
             return self._queue_again(call)
 
         if call.stop.reason:
             self._finish(call, call.stop.reason)
-        elif not self._approvers:
+        elif not (approver := self._approver_for(call.terms.window)):
             call.extras["need"] = asdict(need)  # The caller may know of someone to ask.
-            self._finish(call, _denied(need, need.nobody_to_ask))
+            deny(need.nobody_to_ask)
         elif len(call.approved) >= MAX_APPROVALS_A_CALL:
-            self._finish(call, _denied(need, f"One call may ask at most {MAX_APPROVALS_A_CALL} times."))
+            deny(f"One call may ask at most {MAX_APPROVALS_A_CALL} times.")
         else:
             _progress(pending, "asking")
             about = {"label": call.operation.label(), "code": _code_of(call), "client": call.terms.client}
-            pending.question = self._ask(need, about, answered)
+            pending.question = self._ask(approver, need, about, answered)
 
     def _ask_for_peer(self, peer: Peer, request_id: object, need: Need, message: Json) -> None:
-        if not self._approvers:
-            raise _denied(need, need.nobody_to_ask)
+        if not (approver := self._approver_for(str(message.get("window")))):
+            raise BridgeError(need.refusal(need.nobody_to_ask), Code.DENIED)
         _progress(pending := _Pending(peer, request_id), "asking")
 
         def answered(allow: bool) -> None:
@@ -226,7 +236,7 @@ class Router:
             _reply(peer, request_id, Reply({"allow": allow}))
 
         about = {key: str(message.get(key, "")) for key in ("label", "code", "client")}
-        pending.question = self._ask(need, about, answered)
+        pending.question = self._ask(approver, need, about, answered)
         self._asking.append(pending)
 
     def _stop_asking(self, is_meant: Callable[[_Pending], bool]) -> None:
@@ -234,8 +244,11 @@ class Router:
             self._asking.remove(pending)
             self._settle(pending)
 
-    def _ask(self, need: Need, about: Json, answered: Callable[[bool], None]) -> int:
-        number, approver = next(self._numbers), self._approvers[-1]
+    def _approver_for(self, window: str) -> Peer | None:
+        return self._windows.get(window) or next(reversed(self._approvers), None)
+
+    def _ask(self, approver: Peer, need: Need, about: Json, answered: Callable[[bool], None]) -> int:
+        number = next(self._numbers)
         self._questions[number] = _Question(approver, answered)
         approver.send({"event": "question", "question": number, "need": asdict(need)} | about)
         return number
@@ -251,10 +264,6 @@ def describe(instance: Instance) -> Json:
 
 def timed_out(call: Call) -> BridgeError:
     return BridgeError(f"The call ran past its limit of {call.terms.timeout:g} s and was stopped.", Code.TIMEOUT)
-
-
-def _denied(need: Need, why: str) -> BridgeError:
-    return BridgeError(f"{need.refusal(why)} The scene is as it was.", Code.DENIED)
 
 
 def _progress(pending: _Pending, state: str) -> None:

@@ -24,7 +24,7 @@ def read(operation: GetApiDocs, _job: Job) -> Reply:
 def _look_up(identifier: str) -> Json:
     wants_listing = identifier == "*" or identifier.endswith(".*")
     entry, rest = _descend(identifier.split(".")[: -1 if wants_listing else None])
-    members = entry.members
+    members = entry.members or (_descend(entry.base.split("."))[0].members if entry.base else [])
     if rest and entry is root():
         return _suggestions(identifier.removesuffix(".*"))
     if rest:

@@ -4,9 +4,12 @@ Blender does not invalidate a reference to a node, bone or vertex, and following
 values, functions and whole data-blocks last. An undo replaces data-blocks, and those are found again.
 """
 
+import gc
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from types import BuiltinMethodType, MethodType
 from typing import Any
 
 import bmesh
@@ -31,7 +34,12 @@ _ALWAYS = {
     "Vector": mathutils.Vector,
 }
 _HARMLESS = {bool, bytes, float, int, str, type(None), type, type(math), bpy.types.BlendData, bpy.types.Context}
-_INSIDE_DATA = (bpy.types.bpy_struct, bpy.types.bpy_prop, bpy.types.bpy_func)
+_INSIDE_DATA = (
+    bpy.types.bpy_struct,
+    bpy.types.bpy_prop,
+    bpy.types.bpy_func,
+    type(iter(bpy.types.ID.bl_rna.properties)),
+)
 
 Place = tuple[Any, Any]
 """A list or dict, and an index or key."""
@@ -87,7 +95,9 @@ class Kept:
         self._function = function
         self._own = _pins(function)
         pinned = ((name, value, _pins(value)) for name, value in variables.items() if name != "__builtins__")
-        self._lent = [(name, value, pins) for name, value, pins in pinned if pins]
+        self._lent = [
+            (name, value, pins or []) for name, value, pins in pinned if pins or (name == "result" and pins == [])
+        ]
 
     def call(self, variables: dict[str, Any]) -> object:
         if self._own is None or not all(pin.holds() for pin in self._own):
@@ -98,11 +108,14 @@ class Kept:
 
 class _Pin:
     def __init__(self, part: Any) -> None:
-        self._owner, self._path, self._address = part.id_data, part.path_from_id(), part.as_pointer()
+        part = part.data if isinstance(part, bpy.types.bpy_prop) else part  # A collection lasts as its holder does.
+        self._owner, self._address = part.id_data, part.as_pointer()
+        self._path = "" if isinstance(part, bpy.types.ID) else part.path_from_id()
 
     def holds(self) -> bool:
         with suppress(ReferenceError, ValueError, AttributeError):
-            return bool(self._owner.path_resolve(self._path).as_pointer() == self._address)
+            found = self._owner.path_resolve(self._path) if self._path else self._owner
+            return bool(self._owner.session_uid is not None and found.as_pointer() == self._address)
         return False
 
 
@@ -152,8 +165,10 @@ def _parts(value: Any) -> list[Any]:
         return list(value)
     if issubclass(type(value), MATHS_TYPES):
         return [value.owner]
+    if issubclass(type(value), partial | MethodType | BuiltinMethodType) or hasattr(type(value), "__next__"):
+        return gc.get_referents(value)
     parts = []
     with suppress(Exception):  # Of anything that a script can make.
-        parts += [getattr(value, name, None) for name in ("__dict__", "__defaults__")]
+        parts += [getattr(value, name, None) for name in ("__dict__", "__defaults__", "__kwdefaults__")]
         parts += [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]
     return parts

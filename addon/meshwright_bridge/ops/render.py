@@ -65,7 +65,7 @@ def render_to_path(operation: RenderToPath, job: Job) -> Outcome:
         return Reply({"status": "ok", "filepath": str(place.path), "message": message})
 
     return worker.hand_over(
-        job, "render", order | {"draft": draft, "format": _FORMATS[place.path.suffix.lower()]}, finish
+        job, "render", order | {"draft": draft, "as_set": True, "format": _FORMATS[place.path.suffix.lower()]}, finish
     )
 
 
@@ -93,6 +93,7 @@ def _order(operation: Render, job: Job) -> Json:
     return {
         "format": "PNG",
         "draft": False,
+        "as_set": False,
         "size": [operation.width, operation.height],
         "pose": list(map(list, view.pose)),
         "projection": list(map(list, view.projection)),
@@ -110,7 +111,7 @@ def work(order: Json, folder: Path) -> Json:
         place_camera(scene, view, order["size"])
     if order["draft"]:
         _make_quick(scene, order["size"])
-    if unlit := _is_unlit(scene):
+    if unlit := _is_unlit(scene) and not (order["as_set"] and _has_other_light()):
         add_light(scene, view)
     if graphics.available() is graphics.Graphics.NONE:
         settings.engine = "CYCLES"
@@ -125,7 +126,7 @@ def work(order: Json, folder: Path) -> Json:
     if hasattr(settings.image_settings, "media_type"):
         settings.image_settings.media_type = "IMAGE"
     settings.image_settings.file_format = order["format"]
-    if order["format"] == "PNG":
+    if not order["as_set"]:
         settings.image_settings.color_depth = "8"
     settings.filepath, settings.use_file_extension = str(folder / _PICTURE), False
     bpy.app.handlers.render_stats.append(lambda status, *_: worker.note_progress(folder, fraction_done(status)))
@@ -148,6 +149,21 @@ def _make_quick(scene: Any, size: list[int]) -> None:
     settings.resolution_x, settings.resolution_y, settings.resolution_percentage = *size, 100
     settings.use_simplify, settings.simplify_subdivision_render = True, 1
     scene.cycles.samples = scene.eevee.taa_render_samples = _THUMBNAIL_SAMPLES
+
+
+def _has_other_light() -> bool:
+    """A lamp in an instanced collection, or a material that glows."""
+
+    def glows(node: Any) -> bool:
+        if node.type != "BSDF_PRINCIPLED":
+            return bool(node.type == "EMISSION")
+        strength = node.inputs["Emission Strength"]
+        return bool(strength.is_linked or strength.default_value > 0)
+
+    graph = bpy.context.evaluated_depsgraph_get()
+    trees = [data.node_tree for data in graph.ids if isinstance(data, bpy.types.Material) and data.node_tree]
+    lamps = (each.is_instance and each.object.type == "LIGHT" for each in graph.object_instances)
+    return any(glows(node) for tree in trees for node in tree.nodes) or bool(bpy.data.lights and any(lamps))
 
 
 def _is_unlit(scene: Any) -> bool:

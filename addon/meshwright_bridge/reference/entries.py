@@ -23,7 +23,7 @@ class Entry:
     text: str
     inside: Callable[[], Iterator["Entry"]] | None = None
     base: str = ""
-    """The full name of the class that it inherits from."""
+    """The full name of the class that it inherits from, or is one of."""
 
     @property
     def last_name(self) -> str:
@@ -62,11 +62,27 @@ def _of_module(name: str, module: Any) -> Entry:
             return Entry(name, f"{name}\nOperators, by family.", _operator_families)
         case "bpy.context" | "bpy.data":
             kind = type(module).__name__
-            return Entry(name, f"{name}\nThe one {kind}.", base=f"bpy.types.{kind}")
+            inside = _in_context if name == "bpy.context" else None
+            return Entry(name, f"{name}\nThe one {kind}.", inside, f"bpy.types.{kind}")
     return Entry(name, _joined(name, module.__doc__), partial(_in_module, name, module))
 
 
+def _in_context() -> Iterator[Entry]:
+    """Those that are not properties of its class, and vary with the editor."""
+    for name in _public(set(dir(bpy.context)) - {*dir(bpy.types.Context), *bpy.types.Context.bl_rna.properties.keys()}):
+        kind = "Object" if name.endswith("object") else ""
+        text = (
+            f"bpy.context.{name}: {'list of Object' if name.endswith('objects') else kind or 'varies with the context'}"
+        )
+        yield Entry(f"bpy.context.{name}", text, base=kind and f"bpy.types.{kind}")
+
+
 def _in_module(prefix: str, module: Any) -> Iterator[Entry]:
+    if prefix == "bpy.types":  # An add-on's settings, such as those of Cycles, are not listed there.
+        groups = (each for each in bpy.types.PropertyGroup.__subclasses__() if "bl_rna" in vars(each))
+        yield from (
+            _of_class(f"{prefix}.{each.__name__}", each) for each in groups if not hasattr(module, each.__name__)
+        )
     listed = getattr(module, "__all__", None) if prefix.endswith("_extras") else None
     for name in _SUBMODULES.get(prefix) or listed or _public(dir(module)):
         full = f"{prefix}.{name}"
@@ -77,15 +93,15 @@ def _in_module(prefix: str, module: Any) -> Iterator[Entry]:
             if value.__name__ == full:
                 yield _of_module(full, value)
         elif isinstance(value, type):
-            if not _is_interface(value):
+            if not _is_interface(name):
                 yield _of_class(full, value)
         else:
             yield _of_python(full, value if callable(value) else getattr(type(module), name, None))
 
 
-def _is_interface(kind: type) -> bool:
+def _is_interface(name: str) -> bool:
     """Each panel, menu and operator is a class too, and no script wants those."""
-    return any(f"_{mark}_" in kind.__name__ for mark in ("OT", "PT", "MT", "HT", "UL", "GT", "GGT", "FH", "AST"))
+    return any(f"_{mark}_" in name for mark in ("OT", "PT", "MT", "HT", "UL", "GT", "GGT", "FH", "AST"))
 
 
 def _of_class(name: str, kind: type) -> Entry:
@@ -98,7 +114,7 @@ def _of_class(name: str, kind: type) -> Entry:
 
 def _in_class(prefix: str, kind: type) -> Iterator[Entry]:
     for name in _public(vars(kind)):
-        if name != "bl_rna":
+        if name != "bl_rna" and not name.endswith("put_template"):
             yield _of_python(f"{prefix}.{name}", getattr(kind, name, None))
 
 
@@ -107,9 +123,9 @@ def _in_struct(prefix: str, kind: Any) -> Iterator[Entry]:
     inherited = {"rna_type", *(rna.base.properties.keys() + rna.base.functions.keys() if rna.base else ())}
     for name, each in rna.properties.items():
         if name not in inherited:
-            yield Entry(f"{prefix}.{name}", f"{prefix}.{_property(each)}")
+            yield Entry(f"{prefix}.{name}", f"{prefix}.{_property(each)}", base=_class_of(each))
     for name, each in rna.functions.items():
-        if name not in inherited:
+        if name not in inherited and not name.endswith("put_template"):
             yield _of_call(f"{prefix}.{name}", each.description, each.parameters)
     yield from _in_class(prefix, kind)
 
@@ -150,7 +166,8 @@ def _property(rna: Any) -> str:
         facts += [f"methods in bpy.types.{rna.srna.identifier}"] if rna.srna else []
     elif kind == "enum":
         choices = rna.enum_items_static.keys()
-        kind = f"{'set' if rna.is_enum_flag else 'one'} of {choices[:_MOST_CHOICES] or 'a list that varies'}"
+        kind = f"{'set' if rna.is_enum_flag else 'one'} of {choices[:_MOST_CHOICES]}"
+        facts += ["and others that vary"] if len(choices) < 2 else []
         facts += [f"and {len(choices) - _MOST_CHOICES} more"] if len(choices) > _MOST_CHOICES else []
     elif getattr(rna, "array_length", 0):
         kind += f"[{rna.array_length}]"
@@ -160,6 +177,11 @@ def _property(rna: Any) -> str:
         facts.append(f"from {rna.hard_min:.6g}" + (f" to {rna.hard_max:.6g}" if rna.hard_max < 1e9 else ""))
     facts += ["read-only"] if rna.is_readonly else []
     return f"{rna.identifier}: {', '.join([kind, *facts])}. {rna.description or rna.name}".rstrip()
+
+
+def _class_of(rna: Any) -> str:
+    struct = rna.srna or (rna.fixed_type if rna.type == "POINTER" else None)
+    return f"bpy.types.{struct.identifier}" if struct else ""
 
 
 def _public(names: Any) -> list[str]:

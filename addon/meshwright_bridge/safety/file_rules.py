@@ -30,7 +30,8 @@ def anchored(path: str | bytes | Path) -> str:
 
 
 class FileRules:
-    def __init__(self, workspace: Path) -> None:
+    def __init__(self, workspace: Path, users_file: str = "") -> None:
+        self._users_file = users_file
         self._folders, self._file = [workspace, Path(bpy.app.tempdir), home() / "scratch"], bpy.data.filepath
 
     def need(self, permission: Permission, target: str) -> Need | None:
@@ -44,10 +45,9 @@ class FileRules:
         return None if free else Need(permission, str(path))
 
     def _may_change(self, path: Path, permission: Permission) -> bool:
-        if self._own_file and (
-            path == self._own_file or (permission is Permission.DELETE and self._own_file.is_relative_to(path))
-        ):
-            return False
+        for kept in filter(None, (self._own_file, Path(self._users_file).resolve() if self._users_file else None)):
+            if path == kept or (permission is Permission.DELETE and kept.is_relative_to(path)):
+                return False
         return _under(path, self._writable) and not (permission is Permission.DELETE and path in self._writable)
 
     def _may_read(self, path: Path) -> bool:

@@ -43,7 +43,7 @@ class Guard:
         self.call, self._edit = call, edit
         self.verdict: Abort | BridgeError | None = None
         self.operators_running = 0
-        self._files = FileRules(call.workspace)
+        self._files = FileRules(call.workspace, call.terms.users_file)
         self._contexts = ExitStack()
 
     @property

@@ -43,10 +43,10 @@ class History:
         self._push(_BEFORE, attempt.marker, _MOST_STEPS)
         return attempt
 
-    def add_step(self, label: str, gesture: str = "") -> str:
-        """A gesture's step is the user's own, and takes the place of the last if that is of the same gesture."""
+    def add_step(self, label: str, marker: str = "") -> str:
+        """It takes the place of the last step, if that has this marker. One with no colon is the user's own."""
         name = f"Meshwright: {label}".encode()[:_NAME_BYTES].decode(errors="ignore")
-        marker = gesture.encode().hex() or f"{secrets.token_hex(4)}:{label}"
+        marker = marker or f"{secrets.token_hex(4)}:{label}"
         if marker == self._step and not self._harmless:
             self._drop(name)
         self._push(name, marker, max(bpy.context.preferences.edit.undo_steps, _FEWEST_STEPS))
@@ -147,9 +147,9 @@ class Attempt:
         self._history, self._needs_own_step = history, needs_own_step
         self._before = history._step, history._recorded, history._harmless
 
-    def commit(self, label: str, foreign_steps: Iterable[str], gesture: str) -> str:
+    def commit(self, label: str, foreign_steps: Iterable[str], marker: str) -> str:
         self._drop_steps(foreign_steps, keep_before=self._needs_own_step)
-        return self._history.add_step(label, gesture)
+        return self._history.add_step(label, marker)
 
     def discard(self, foreign_steps: Iterable[str]) -> None:
         self._drop_steps(foreign_steps, keep_before=False)

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
 from ..api import checkpoints
 from ..api.errors import BridgeError
-from ..api.files import home
 from ..blender_context import evaluate, in_viewport
 from ..link.call import Abort, Call, Reply
 from ..picture import colours
@@ -19,12 +18,18 @@ from .changes import Changes, ChangeTracker
 from .history import History, label_of
 from .pixels import PixelKeeper
 
-_RESCUES_KEPT, _PIXEL_STEPS_KEPT = 5, 3
+_PIXEL_STEPS_KEPT = 3
 _ROLLED_BACK = "The scene was rolled back to how it was before this call."
 
 
 class NeedsRescue(Abort):
     """Undo cannot take back loading or renaming the file, so the edit must start over with a checkpoint behind it."""
+
+
+class _Rescue(NamedTuple):
+    folder: Path
+    earlier: "tuple[str, _Rescue] | None"
+    """The label and the way back of the step before, if that loaded a file too."""
 
 
 class NotJustReading(Abort):
@@ -68,21 +73,24 @@ class Transactions:
         self.last_changes = Changes()
         self._script_mode: user_mode.Mode | None = None
         # What Blender's undo cannot bring back, by the marker of the step.
-        self._rescues: dict[str, Path] = {}
+        self._rescues: dict[str, _Rescue] = {}
         self._pixels: dict[str, PixelKeeper] = {}
 
     def run(self, call: Call, work: Callable[[Edit], Reply]) -> Reply:
         try:
             return self._attempt(call, work, rescue=None)
         except NeedsRescue:
-            rescue = home() / "rescued" / checkpoints.new_name()
+            rescue = checkpoints.checkpoints_folder() / checkpoints.new_name()
             snapshot.save(rescue, self._watcher.document)
-            checkpoints.keep_newest(rescue.parent, _RESCUES_KEPT)
             return self._attempt(call, work, rescue)
 
     def undo(self) -> str:
         if (step := self._history.step) in self._rescues:
-            self.restore(self._rescues[step], keep_name=False)
+            folder, earlier = self._rescues[step]
+            self.restore(folder, keep_name=False)
+            if earlier:
+                with in_viewport():
+                    self._rescues = {self._history.add_step(earlier[0]): earlier[1]}
             return label_of(step)
         return self._travel(self._history.undo)
 
@@ -118,6 +126,7 @@ class Transactions:
     def _attempt(self, call: Call, work: Callable[[Edit], Reply], rescue: Path | None) -> Reply:
         mode = user_mode.leave()
         document, path = self._watcher.document, bpy.data.filepath
+        before = self._history.step
         attempt = self._history.begin()
         gesture = call.terms.gesture
         if mode and mode == self._script_mode and not gesture:
@@ -153,8 +162,9 @@ class Transactions:
             if changes or rescue:
                 label = call.operation.label()
                 foreign = reversed(edit.foreign_steps)
-                step = self._history.add_step(label) if loaded else attempt.commit(label, foreign, gesture)
-                self._keep_ways_back(step, edit.pixels, rescue)
+                marker = gesture.encode().hex() or (call.step if call.step == before else "")
+                call.step = self._history.add_step(label) if loaded else attempt.commit(label, foreign, marker)
+                self._keep_ways_back(call.step, before, edit.pixels, rescue)
                 self._watcher.note_change(tree=True)
                 call.extras["changes"] = call.extras.get("changes") or changes.report()  # A script's, over its polls'.
             else:
@@ -168,10 +178,11 @@ class Transactions:
                 self._script_mode = final_mode
         return reply
 
-    def _keep_ways_back(self, step: str, pixels: PixelKeeper, rescue: Path | None) -> None:
+    def _keep_ways_back(self, step: str, before: str | None, pixels: PixelKeeper, rescue: Path | None) -> None:
         if rescue:
-            self._rescues = {step: rescue}
-        if pixels.kept:
+            earlier = (label_of(before), self._rescues[before]) if before in self._rescues else None
+            self._rescues = {step: _Rescue(rescue, earlier)}
+        if pixels.kept and not (step == before and step in self._pixels):
             self._pixels = dict([*self._pixels.items(), (step, pixels)][-_PIXEL_STEPS_KEPT:])
 
     def _enter(self, mode: user_mode.Mode | None) -> None:

@@ -52,6 +52,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         _add_prompt_version(parser)
     if command == "mcp":
         parser.add_argument("--workspace", type=Path, metavar="DIR", help="where relative paths lead")
+        parser.add_argument("--for-the-app", action="store_true", help=argparse.SUPPRESS)
         parser.add_argument("--http", type=int, metavar="PORT", help="serve streamable HTTP on this computer")
     if command == "run":
         parser.add_argument("prompt", help="what to make or change")

@@ -1,6 +1,7 @@
 """`meshwright mcp`."""
 
 import os
+import signal
 import sys
 from argparse import Namespace
 
@@ -10,8 +11,9 @@ from meshwright.server.http import TOKEN_VARIABLE, lasting_token, token_file
 
 async def serve(options: Namespace) -> int:
     choices = {name: getattr(options, name) for name in ("engine", "instance", "workspace", "allow")}
-    async with open_server(**choices) as server:
+    async with open_server(**choices, _for_the_app=options.for_the_app) as server:
         if options.http is None:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # Nothing else ends the thread that reads standard input.
             await serve_stdio(server)
         else:
             await serve_http(server, options.http, lasting_token(), _announce)

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+import anyio
 from mcp.server import Server
 
 from meshwright.blender.discovery import Target
@@ -50,13 +51,15 @@ async def open_server(
     allow: Iterable[str] = (),
     hook: Hook | None = None,
     store: SceneStore | None = None,
+    _for_the_app: bool = False,
 ) -> AsyncIterator[Server[Any]]:
     """Give it to `mcp.Client`, `serve_stdio` or `serve_http`. Every process that it starts ends with the block."""
     if engine and instance:
         raise ValueError("Choose an engine or an instance, not both.")
     grants = tuple(Grant(Permission(kind), reach="any") for kind in allow)
     policy = Policy(Path(workspace).expanduser().absolute() if workspace else None, grants)
-    async with AsyncExitStack() as ending:
+    ending = AsyncExitStack()
+    try:
         own = await ending.enter_async_context(_running_engine()) if engine else None
         target = Target(own.id if own else instance)
         ending.callback(target.close)
@@ -66,8 +69,11 @@ async def open_server(
         ending.push_async_callback(task.close)
         scenes = SceneTools(access, SqliteScenes(home() / "scenes.sqlite") if store is None else store, replies)
         offers = [*BlenderTools(access, spare, replies).offers(), *scenes.offers(), task.offer()]
-        server = make_server(Toolbox(offers, replies, policy, hook))
+        server = make_server(Toolbox(offers, replies, policy, hook), for_the_app=_for_the_app)
         yield server
+    finally:
+        with anyio.CancelScope(shield=True):  # Under anyio, a cancellation would cut each wait short.
+            await ending.aclose()
 
 
 @asynccontextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TextIO, TypeVar, cast
 
 from meshwright.core.errors import UserError
 from meshwright.core.events import load_in_background
-from meshwright.core.logs import ChildLog, without_secrets
+from meshwright.core.logs import ScrubbedLog, without_secrets
 from meshwright.core.prompts import as_json
 from meshwright.core.text import tr
 from meshwright.core.tools import Picture, Tool, ToolResult
@@ -29,16 +29,12 @@ class ServerGone(UserError):
     pass
 
 
-class NoAnswer(UserError):
-    pass
-
-
 class Channel:
     """One task enters and leaves the client, and is ended by an event: anything else can leave the server running."""
 
     def __init__(self, way: Way, client_name: str, log_name: str, previous: "Channel | None" = None) -> None:
         self.ending = asyncio.Event()
-        self.log = ChildLog(log_name)
+        self.log = ScrubbedLog(log_name)
         self._client: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         self._owner: asyncio.Task[None] = asyncio.create_task(
             self._own(way, client_name, previous._owner if previous else None)
@@ -78,7 +74,10 @@ class Channel:
         return _plain(await self._use(called))
 
     async def _use(self, work: Callable[["Client"], Awaitable[T]]) -> T:
-        client = await asyncio.shield(self._client)
+        try:
+            client = await asyncio.wait_for(asyncio.shield(self._client), _ANSWER_S)
+        except TimeoutError:
+            raise UserError(tr("The tool server did not start. {cause}").format(cause=self.log.last_words())) from None
         from mcp.shared.exceptions import ConnectionClosedError, MCPError, RequestTimeoutError
 
         gone = tr("The tool server stopped during this call, so it may or may not have run. Look before repeating it.")
@@ -91,7 +90,7 @@ class Channel:
             raise ServerGone(gone) from None
         except RequestTimeoutError:
             text = tr("The tool server did not answer in time, so the call may or may not have run.")
-            raise NoAnswer(text) from None
+            raise UserError(text) from None
         except (MCPError, ValueError) as error:
             raise UserError(tr("The tool server refused the call: {error}").format(error=_cause(error))) from None
 
@@ -110,6 +109,8 @@ class Channel:
                 self._client.set_result(client)
                 await self.ending.wait()
         except Exception as error:
+            self.log.file.close()
+            await asyncio.to_thread(self.log.drain)
             cause = self.log.last_words() or _cause(error)
         finally:
             if not self._client.done():

@@ -10,6 +10,7 @@ _LONGEST_NAME = 64  # Of the strictest model API.
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _EVALUATES = {"eval", "evaluate", "exec", "execute", "repl", "shell", "bash", "powershell", "terminal"}
 _CODE = {"code", "script", "python", "csharp", "javascript", "js", "lua", "command", "cmd", "expression", "snippet"}
+_OF_CODE = {"source", "py", "user", "raw", "text", "string"}  # Unlike `country_code`.
 _RUNS = {"run", "call", "invoke", "compile"}
 _CALLABLE = {*_CODE, "method", "function", "tool"}  # One that calls any other may call one that runs code.
 
@@ -24,8 +25,11 @@ def unused_name(wanted: str, taken: Container[str]) -> str:
 def runs_code(tool: Tool) -> bool:
     """No tool declares that, so it is read from the names of the tool and its parameters."""
     named, parameters = _words(tool.name), tool.schema.get("properties")
-    takes = _words(" ".join(parameters) if isinstance(parameters, dict) else "")
-    return bool(named & _EVALUATES or takes & _CODE or (named & _RUNS and (named | takes) & _CALLABLE))
+    takes = [_words(name) for name in parameters] if isinstance(parameters, dict) else []
+    takes_code = any(words & _CODE - {"code"} or (words & {"code"} and words <= _CODE | _OF_CODE) for words in takes)
+    is_language = any(word.endswith("script") for word in named) or "mel" in named
+    runs = named & _RUNS and (is_language or named.union(*takes) & _CALLABLE)
+    return bool(named & _EVALUATES or (named and named <= _CODE) or takes_code or runs)
 
 
 def _words(name: str) -> set[str]:

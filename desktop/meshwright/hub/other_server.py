@@ -11,7 +11,7 @@ from meshwright.core.errors import UserError
 from meshwright.core.events import end_task, explain
 from meshwright.core.text import tr
 from meshwright.core.tools import WINDOW_CLIENT, Tool, ToolResult
-from meshwright.hub.channel import Channel, NoAnswer, ServerGone, Way
+from meshwright.hub.channel import Channel, ServerGone, Way
 from meshwright_bridge.api import Json
 
 RETRY_S = (10.0, 30.0, 60.0, 120.0)
@@ -35,7 +35,7 @@ class OtherServer:
         self.tried = asyncio.Event()
         self._find_way, self._changed = find_way, changed
         self._channel: Channel | None = None
-        self._failures = 0
+        self._failures = self._calls_under_way = 0
         self._hurry = asyncio.Event()
         self._keeper = asyncio.create_task(self._keep())
 
@@ -46,9 +46,14 @@ class OtherServer:
         if self.state is not State.CONNECTED or self._channel is None:
             text = tr("{name} is not connected, so nothing was done. {cause}")
             raise UserError(text.format(name=self.name, cause=self.last_error))
-        return await self._channel.call(name, arguments, meta, seconds)
+        self._calls_under_way += 1
+        try:
+            return await self._channel.call(name, arguments, meta, seconds)
+        finally:
+            self._calls_under_way -= 1
 
     async def close(self) -> None:
+        self.state = State.DOWN
         await end_task(self._keeper)
         if self._channel:
             await self._channel.close()
@@ -66,7 +71,7 @@ class OtherServer:
             self._hurry.clear()
             self._set(State.DOWN, [])
             if self._channel:
-                self._channel.ending.set()
+                await asyncio.shield(self._channel.close())
             await _wait(self._hurry, delay)
             self._set(State.STARTING, [])
 
@@ -74,9 +79,10 @@ class OtherServer:
         with suppress(ServerGone):
             self._set(State.CONNECTED, await channel.tools())
             while not await _wait(channel.ending, LIST_EVERY_S):
-                with suppress(NoAnswer):  # Some answer nothing else while a tool is at work.
+                if not self._calls_under_way:  # Some answer nothing else while a tool is at work.
                     self._set(State.CONNECTED, await channel.tools())
                     self._failures = 0
+        await asyncio.to_thread(channel.log.drain)
         raise UserError(tr("It stopped. {cause}").format(cause=channel.log.last_words()).strip())
 
     def _set(self, state: State, tools: list[Tool]) -> None:

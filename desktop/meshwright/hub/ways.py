@@ -22,7 +22,7 @@ _PASSED_ON = re.compile(
     re.IGNORECASE,
 )
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_CONNECT_S, _LARGEST_EVENT = 10, 64 * 2**20
+_CONNECT_S, _GOODBYE_S, _LARGEST_EVENT = 10, 2, 64 * 2**20
 
 
 def subprocess(command: list[str], environment: dict[str, str], folder: str = "") -> Way:
@@ -69,12 +69,24 @@ def modest_environment() -> dict[str, str]:
 
 
 def http(url: str, headers: dict[str, str], *, events: bool) -> Way:
+    async def limit_the_goodbye(request: Any) -> None:
+        if request.method == "DELETE":  # Or a frozen server would keep the app from closing.
+            request.extensions["timeout"] = dict.fromkeys(("connect", "read", "write", "pool"), _GOODBYE_S)
+
+    async def explain_a_refusal(response: Any) -> None:
+        if response.status_code in (401, 403):
+            text = tr("It refused the key (HTTP {status}). Check its headers.")
+            raise UserError(text.format(status=response.status_code))
+
     def make_client(**_defaults: object) -> Any:
         import httpx2
 
         is_local = urlsplit(url).hostname in _LOOPBACK  # A proxy cannot reach it, and should not see its token.
         return httpx2.AsyncClient(
-            headers=headers, timeout=httpx2.Timeout(None, connect=_CONNECT_S), trust_env=not is_local
+            headers=headers,
+            timeout=httpx2.Timeout(None, connect=_CONNECT_S),
+            trust_env=not is_local,
+            event_hooks={"request": [limit_the_goodbye], "response": [explain_a_refusal]},
         )
 
     @asynccontextmanager

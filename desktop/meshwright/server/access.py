@@ -21,6 +21,7 @@ class Access:
     def __init__(self, target: Target, engine: Engine | None) -> None:
         self._target, self._engine = target, engine
         self._last: Link | None = None
+        self._under_way: list[object] = []
 
     async def link(self) -> Link:
         if self._engine:
@@ -37,18 +38,23 @@ class Access:
             )
         is_long = isinstance(operation, Export | ImportFile | RenderToPath)
         terms = replace(request.terms, timeout=LONGEST_S) if is_long else request.terms
+        self._under_way.append(ticket := object())
         try:
             return await link.call(operation, terms, request.progress.advance)
         except (BlenderError, asyncio.CancelledError) as error:
-            if self._engine and getattr(error, "code", Code.TIMEOUT) == Code.TIMEOUT:
+            is_first = self._under_way[0] is ticket  # Otherwise the engine may be rightly busy with another's call.
+            if self._engine and is_first and getattr(error, "code", Code.TIMEOUT) == Code.TIMEOUT:
                 self._engine.suspect()
             raise
+        finally:
+            self._under_way.remove(ticket)
 
     async def require(self, need: Need, request: Request, label: str, code: str = "") -> None:
         """For what the add-on does not see. The question goes to the window on our Blender."""
         if any(grant.covers(need) for grant in request.terms.grants):
             return
         question = {"type": "ask", "need": asdict(need), "label": label, "code": code, "client": request.terms.client}
+        question["window"] = request.terms.window
         request.progress.message = "Waiting for the user's approval"
         try:
             reply, _ = await (await self.link()).request(question)

@@ -79,8 +79,8 @@ class SceneTools:
         scene, data = await asyncio.to_thread(self._store.load, _clean(wanted.name))
         with _passing_folder() as folder:
             await asyncio.to_thread(_unpack, data, folder)
-            await self._access.call(LoadScene(str(folder), scene.name), request)
-        return self._replies.ok(asdict(scene))
+            reply, _ = await self._access.call(LoadScene(str(folder), scene.name), request)
+        return self._replies.data({"status": "ok", "note": reply.get("note"), "result": asdict(scene)})
 
     async def _list(self, _wanted: List, _request: Request) -> types.CallToolResult:
         return self._replies.ok({"scenes": list(map(asdict, await asyncio.to_thread(self._store.scenes)))})

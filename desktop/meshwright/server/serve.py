@@ -20,10 +20,16 @@ from meshwright_bridge.api.schema import parse
 Context = ServerRequestContext[Any]
 
 
-def make_server(toolbox: Toolbox) -> Server[Any]:
+def make_server(toolbox: Toolbox, *, for_the_app: bool) -> Server[Any]:
+    """Only the app, which starts a server of its own, may send along what the user has allowed."""
+
     async def call(context: Context, name: str, arguments: Json) -> types.CallToolResult:
         meta: Json = dict(context.meta or {})
-        terms, progress = replace(parse(Terms, meta.get(TERMS_META, {})), client=_client(context)), Progress()
+        asked, client, progress = parse(Terms, meta.get(TERMS_META, {})), _client(context), Progress()
+        if for_the_app:
+            terms = replace(asked, client="" if client == WINDOW_CLIENT else client)
+        else:
+            terms = Terms(document=asked.document, client=client)
         with progress.reported_to(context.session.report_progress):
             return await toolbox.call(name, arguments, terms, progress)
 
@@ -64,4 +70,4 @@ async def serve_stdio(server: Server[Any]) -> None:
 def _client(context: Context) -> str:
     params = context.session.client_params
     name = params and (params.client_info.title or params.client_info.name)
-    return "" if name == WINDOW_CLIENT else " ".join((name or "").split())[:60] or "An MCP client"
+    return " ".join((name or "").split())[:60] or "An MCP client"

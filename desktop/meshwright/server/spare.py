@@ -43,10 +43,7 @@ class Spare:
             try:
                 engine, target = self._running or self._start(program)
                 await engine.ready()
-                link = await target.link()
-                if file:
-                    await _open(file, link, live, Terms(timeout=request.terms.timeout))
-                frame = await self._asking_as_needed(operation, request, link)
+                frame = await self._asking_as_needed(operation, request, file, await target.link(), live)
             except BaseException:
                 self._end()
                 raise
@@ -67,9 +64,18 @@ class Spare:
             return await self._access.link()
         return None
 
-    async def _asking_as_needed(self, operation: Operation, request: Request, link: Link) -> Frame:
-        terms = Terms(request.terms.workspace, request.terms.timeout, request.terms.grants)
+    async def _asking_as_needed(
+        self, operation: Operation, request: Request, file: Path | None, link: Link, live: Link | None
+    ) -> Frame:
+        terms = Terms(
+            request.terms.workspace,
+            request.terms.timeout,
+            request.terms.grants,
+            users_file=live.instance.file if live else "",
+        )
         for _ in range(MAX_APPROVALS_A_CALL):
+            if file:
+                await _open(file, link, live, terms)
             try:
                 return await link.call(operation, terms)
             except BlenderError as error:

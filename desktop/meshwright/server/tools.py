@@ -7,6 +7,7 @@ from pathlib import Path
 import mcp_types as types
 
 from meshwright.core.errors import UserError
+from meshwright.core.events import explain
 from meshwright.core.pages import READ_MORE, ReadMore
 from meshwright.server.offers import Offer, Request
 from meshwright.server.progress import Progress
@@ -59,6 +60,8 @@ class Toolbox:
                 return await self._perform(call, asked, progress)
             except (UserError, BridgeError) as error:
                 return self._replies.failure(error)
+            except Exception as error:  # Such as from an embedder's store.
+                return self._replies.failure(UserError(explain(error)))
 
         offer = self._offers.get(name)
         call = ToolCall(name, arguments, asked.client, offer is not None and offer.effect is Effect.READ)

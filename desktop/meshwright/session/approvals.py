@@ -6,16 +6,17 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import Enum, auto
 from pathlib import Path
 
 from meshwright.blender.link import Link
 from meshwright.core.errors import UserError
 from meshwright.core.events import Signal
+from meshwright.core.tools import TERMS_META
 from meshwright.session.connection import Connection
 from meshwright_bridge.api import Json
-from meshwright_bridge.api.permissions import DENIED, Grant, Need, Permission
+from meshwright_bridge.api.permissions import DENIED, Grant, Need, Permission, Terms
 from meshwright_bridge.api.schema import parse
 
 _PATH_START = re.compile(r"(?:^|(?<=[\s\"'`(“]))(?:~?/|[A-Za-z]:[\\/])[^\n\"`”]{1,400}")
@@ -35,6 +36,8 @@ class Question:
     code: str
     client: str = ""
     """The program that asks, if it is not this window's own agent."""
+    blender: str = ""
+    """Its file's name, if it comes from a further Blender."""
 
     @property
     def chat_grant(self) -> Grant | None:
@@ -72,8 +75,20 @@ class Approvals:
     def grants(self) -> list[Grant]:
         return self._grants[""]
 
+    def terms(self, document: str) -> Json:
+        """The `_meta` of one of the agent's calls to a server of ours."""
+        return {
+            TERMS_META: asdict(Terms(grants=tuple(self.grants), document=document, window=self._connection.window_name))
+        }
+
     def forget_grants(self) -> None:
         self._grants.clear()
+
+    def forget_tools_under(self, prefix: str) -> None:
+        """Another program may take that prefix next."""
+        self.grants[:] = [
+            each for each in self.grants if each.permission is not Permission.TOOL or not each.target.startswith(prefix)
+        ]
 
     def note_request(self, text: str) -> None:
         """A file or folder that the user names in the chat may be read."""
@@ -111,7 +126,10 @@ class Approvals:
                 self._relayed.pop((link, number)).cancel()
 
     async def _put(self, link: Link, event: Json) -> None:
-        allow = await self._ask(Question(parse(Need, event["need"]), event["label"], event["code"], event["client"]))
+        blender = "" if link.instance == self._connection.instance else link.instance.file_name
+        allow = await self._ask(
+            Question(parse(Need, event["need"]), event["label"], event["code"], event["client"], blender)
+        )
         self._relayed.pop((link, event["question"]), None)
         await link.request({"type": "answer", "question": event["question"], "allow": allow})
 

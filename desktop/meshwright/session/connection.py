@@ -71,6 +71,8 @@ class Connection:
         """Names the versions, when Blender's add-on is not this app's own."""
         self.in_window = False
         """A window approves calls, and goes on looking for a Blender when it has none."""
+        self.window_name = secrets.token_hex(4)
+        """By which the questions of this window's own calls come back to it, and not to another on the same Blender."""
         self.swapped: SwappedServer | None = None
         """It drives the user's Blender in place of our server. An engine, as for the example, is always ours."""
         self._settings, self.tasks, self._make_server = settings, tasks, make_server
@@ -260,7 +262,9 @@ class Connection:
         link.event.connect(received)
         link.lost.connect(gone.set)
         link.lost.connect(self._attached.clear)
-        await link.request({"type": "subscribe", "approver": self.in_window})
+        await link.request(
+            {"type": "subscribe", "approver": self.in_window, "window": self.in_window and self.window_name}
+        )
         self._link = link
         # A window's tree and preview do not need the server, and should not compete with its start.
         delay = _SERVER_AFTER_S if self.in_window else 0
@@ -306,7 +310,7 @@ class Connection:
 
 
 def own_server(options: list[str]) -> Way:
-    return ways.subprocess([*own_command(), "mcp", *options], child_environment())
+    return ways.subprocess([*own_command(), "mcp", "--for-the-app", *options], child_environment())
 
 
 def server_connection(options: list[str], *, in_window: bool = False) -> ServerConnection:

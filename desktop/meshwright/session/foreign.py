@@ -6,14 +6,14 @@ import json
 import mimetypes
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from meshwright.core.errors import UserError
 from meshwright.core.logs import without_secrets
 from meshwright.core.pages import Pages
 from meshwright.core.text import tr
-from meshwright.core.tools import TERMS_META, Picture, ToolResult
+from meshwright.core.tools import Picture, ToolResult
 from meshwright.hub.naming import runs_code
 from meshwright.session.approvals import Question
 from meshwright.session.hub import Member
@@ -21,10 +21,11 @@ from meshwright.session.official import SwappedServer
 from meshwright.session.surroundings import Surroundings
 from meshwright.session.toolset import Reach
 from meshwright.store.chats import Entry, Saved
+from meshwright.store.settings import readable_settings
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.file_operations import LONGEST_S
 from meshwright_bridge.api.files import unused_path
-from meshwright_bridge.api.permissions import Need, Permission, Terms
+from meshwright_bridge.api.permissions import Need, Permission
 
 MAX_SHOWN_PICTURES, MAX_SAVED_PICTURES = 4, 100
 
@@ -36,8 +37,11 @@ class ForeignCalls:
 
     async def approve(self, reach: Reach, arguments: Json) -> None:
         tool, source = reach.tool, reach.source
+        if runs_code(tool) and readable_settings().no_scripts:  # It may have been switched on during the turn.
+            raise UserError("Scripts are turned off in Meshwright's settings, so nothing was run.")
         if isinstance(source, SwappedServer) and runs_code(tool):
-            need, shown = Need(Permission.UNGUARDED, tool.name), str(arguments.get("code", ""))
+            target = " ".join([tool.name, *(str(value) for name, value in arguments.items() if name != "code")])
+            need, shown = Need(Permission.UNGUARDED, target), str(arguments.get("code", ""))
         elif tool.read_only or (isinstance(source, Member) and source.link):
             return
         else:
@@ -53,8 +57,7 @@ class ForeignCalls:
                 await source.check_that_it_drives(around.connection.link.instance)
             result = await source.call(name, arguments)
         elif source.link:
-            meta = {TERMS_META: asdict(Terms(grants=tuple(around.approvals.grants)))}
-            result = await source.server.call(name, arguments, meta, LONGEST_S)
+            result = await source.server.call(name, arguments, around.approvals.terms(reach.document), LONGEST_S)
             return replace(result, text=result.text.replace("call read_more(", f"call {source.prefix}_read_more("))
         else:
             result = await source.server.call(name, arguments, None, around.settings.script_timeout_s)

@@ -19,7 +19,7 @@ from meshwright.session.approvals import Approvals
 from meshwright.session.connection import Connection, own_server
 from meshwright.store.keys import Keys
 from meshwright.store.server_secrets import filled_in, hide_secrets, secret_names
-from meshwright.store.settings import ServerEntry, Settings
+from meshwright.store.settings import ServerEntry, Settings, readable_settings
 from meshwright_bridge.api.instances import Instance
 
 _FIRST_TRY_S = 20
@@ -80,12 +80,12 @@ class Hub:
             hidden = {name: hide_secrets(entry) for name, entry in entries.items()}
             secrets = {name: value for _, own in hidden.values() for name, value in own.items()}
             kept = [await self._keys.keep_secret(_in_keyring(name), value) for name, value in secrets.items()]
-            before = self._settings().servers
+            before = (await asyncio.to_thread(readable_settings)).servers  # Another window may have added one.
             after = {name: entry for name, entry in before.items() if name != removing or name in entries}
             after |= {name: entry for name, (entry, _) in hidden.items()}
             await self._change_settings(self._settings().model_copy(update={"servers": after}))
-            was, now = ({name for entry in each.values() for name in secret_names(entry)} for each in (before, after))
-            for name in was - now:
+            was, now = [await self._secrets_of(*each.values()) for each in (before, after)]
+            for name in was.keys() - now:
                 await self._keys.forget(_in_keyring(name))
             return all(kept)
 
@@ -93,7 +93,7 @@ class Hub:
         link = await Target(instance.id).link()
         link.event.connect(partial(self._approvals.relay, link))
         link.lost.connect(self._approvals.drop_the_disconnected)
-        await link.request({"type": "subscribe", "approver": True})
+        await link.request({"type": "subscribe", "window": self._connection.window_name})
 
         async def way() -> Way:
             return own_server(["--instance", instance.id])
@@ -127,15 +127,24 @@ class Hub:
         return unused_name(wanted[:30], {member.prefix for member in self._everyone()})
 
     def _close(self, member: Member) -> None:
+        self._approvals.forget_tools_under(member.prefix)
         if member.link:
             member.link.close()
         self._closing.add(task := asyncio.create_task(member.server.close()))
         task.add_done_callback(self._closing.discard)
 
+    async def _secrets_of(self, *entries: ServerEntry) -> dict[str, str]:
+        """A secret that the user has added to holds the one before it."""
+        found: dict[str, str] = {}
+        wanted = {name for entry in entries for name in secret_names(entry.model_dump_json())}
+        while wanted:
+            name = wanted.pop()
+            found[name] = await self._keys.find_secret(_in_keyring(name))
+            wanted |= secret_names(found[name]) - found.keys()
+        return found
+
     async def _way_to(self, entry: ServerEntry) -> Way:
-        entry = filled_in(
-            entry, {name: await self._keys.find_secret(_in_keyring(name)) for name in secret_names(entry)}
-        )
+        entry = filled_in(entry, await self._secrets_of(entry))
         if entry.url:
             return ways.http(entry.url, entry.headers, events=entry.sse)
         environment, folder = ways.modest_environment() | entry.env, entry.cwd and str(Path(entry.cwd).expanduser())

@@ -160,7 +160,7 @@ class Run:
         return self.turn.ending == Ending.DONE
 
     async def _close_checkpoints(self) -> None:
-        if not self._steps.edited:
+        if not (self._steps.edited or self._steps.may_have_edited):
             await self._around.timeline.discard_before(self.turn)
         elif self._reachable:
             self.turn.after = await self._around.timeline.checkpoint()

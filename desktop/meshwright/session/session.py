@@ -27,7 +27,7 @@ from meshwright.session.timeline import Timeline, replace_doubt
 from meshwright.store.chats import Chat, Entry, Turn
 from meshwright.store.keys import Credential, Keys
 from meshwright.store.notes import carry_notes_over
-from meshwright.store.settings import Settings, load_settings, save_settings
+from meshwright.store.settings import Settings, load_settings, update_settings
 from meshwright_bridge.api import Json
 from meshwright_bridge.api.instances import Instance
 from meshwright_bridge.api.permissions import Permission
@@ -65,7 +65,7 @@ class Session:
         self._verify = verify
         self._seen: Instance | None = None
         self._out = out and out.absolute()
-        self._idle = asyncio.Event()
+        self._idle, self._saving_settings = asyncio.Event(), asyncio.Lock()
         self._following, self._document = False, ""
         options = [f"--allow={permission}" for permission in allowed] + ([f"--workspace={self._out}"] if out else [])
 
@@ -100,8 +100,10 @@ class Session:
         self.problem.emit(problem)
 
     async def change_settings(self, settings: Settings) -> None:
-        await asyncio.to_thread(save_settings, settings)
-        self.settings = settings
+        """Only what differs is written, since another window may have changed the rest."""
+        changes = {name: value for name, value in settings if value != getattr(self.settings, name)}
+        async with self._saving_settings:
+            self.settings = await asyncio.to_thread(update_settings, changes, self.settings)
         self.settings_changed.emit()
 
     async def keep_key(self, credential: Credential, provider: str) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import asdict
 
 from meshwright.agent.endings import Ended, Ending
 from meshwright.core.errors import UserError
@@ -12,7 +11,7 @@ from meshwright.core.events import load_in_background
 from meshwright.core.pages import READ_MORE, ReadMore
 from meshwright.core.prompts import prompt
 from meshwright.core.text import tr
-from meshwright.core.tools import NOT_JSON, TERMS_META, Tool, ToolResult
+from meshwright.core.tools import NOT_JSON, Tool, ToolResult
 from meshwright.session.exports import Exported
 from meshwright.session.foreign import ForeignCalls
 from meshwright.session.hub import Member
@@ -25,7 +24,6 @@ from meshwright_bridge.api import Json
 from meshwright_bridge.api.errors import BridgeError, Code
 from meshwright_bridge.api.file_operations import Export
 from meshwright_bridge.api.operations import OPERATIONS, ExecuteCode, Ping
-from meshwright_bridge.api.permissions import Terms
 from meshwright_bridge.api.schema import parse
 
 
@@ -42,6 +40,8 @@ class Steps:
     ) -> None:
         self.listing: list[Tool] = []
         self.edited = False
+        self.may_have_edited = False
+        """Another server can change the scene in ways that Blender does not report."""
         self._turn, self._around, self._metrics, self._add, self._before_each = turn, around, metrics, add, before_each
         self._foreign = ForeignCalls(around, add)
         self._misused: dict[str, int] = {}
@@ -139,7 +139,7 @@ class Steps:
         await self._before_each()
         if reach and reach.source:
             return await self._call_another(reach, arguments, edits)
-        meta = {TERMS_META: asdict(Terms(grants=tuple(around.approvals.grants), document=turn.document))}
+        meta = around.approvals.terms(turn.document)
         result = await around.connection.server.call(name, arguments, meta, repeatable=not edits)
         code = result.structured.get("code")
         if code == Code.TIMEOUT and around.connection.engine:
@@ -164,6 +164,7 @@ class Steps:
 
     async def _call_another(self, reach: Reach, arguments: Json, edits: bool) -> ToolResult:
         """It says nothing of what it changed, so Blender is asked."""
+        self.may_have_edited |= edits
         before = edits and await self._revision()
         result = await self._foreign.call(reach, arguments)
         try:

@@ -78,6 +78,8 @@ class Reach:
     source: Member | SwappedServer | None = None
     """None for our own server, and the session."""
     own_name: str = ""
+    document: str = ""
+    """The scene that a further Blender had open when the turn began."""
 
 
 class Toolset:
@@ -138,7 +140,9 @@ class Toolset:
 
     def _add(self, tool: Tool, name: str, source: Member | SwappedServer) -> None:
         if not (self._no_scripts and runs_code(tool)):
-            self._reaches[name] = Reach(replace(tool, name=name), source, tool.name)
+            document = source.link.instance.document if isinstance(source, Member) and source.link else ""
+            description = tool.description if tool.name.isascii() else f"{tool.name}: {tool.description}"
+            self._reaches[name] = Reach(replace(tool, name=name, description=description), source, tool.name, document)
 
 
 def unwrapped(name: str, arguments: Json) -> tuple[str, Json]:

@@ -13,11 +13,11 @@ MAX_CHARACTERS = 100_000
 
 _LISTS = ("mcpServers", "mcp_servers", "servers", "context_servers", "mcp")
 _ADDRESSES = ("url", "serverUrl", "httpUrl")
-_FENCE = re.compile(r"^\s*```\w*[^\S\n]*\n(.*?)```", re.DOTALL | re.MULTILINE)
-_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|$)"
+_FENCE = re.compile(r"^[^\S\n]*```\w*[^\S\n]*\n(.*?)```", re.DOTALL | re.MULTILINE)
+_COMMENT = r"(?://|#|\.\.\.|…)[^\n]*|/\*.*?(?:\*/|$)"
 _PIECE = re.compile(rf"""{_COMMENT}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[“”„][^“”"\n]*[“”"]""", re.DOTALL)
 _LONE_BACKSLASH = re.compile(r"""\\(?![/"']|u[0-9a-fA-F]{4})""")
-_WINDOWS_PATH = re.compile(r"""(?:\b[A-Za-z]:|^.[.~]{1,2}|%)\\|\\[^nrtbf]|\\\w+\.\w{1,4}.$""")
+_WINDOWS_PATH = re.compile(r"""(?:(?:^.|=)[A-Za-z]:|^.[.~]{1,2}|%)\\|\\[^nrtbf]|\\[bf][a-z]{2}|\\\w+\.\w{1,4}.$""")
 
 
 def read_servers(text: str) -> dict[str, ServerEntry]:
@@ -31,7 +31,11 @@ def read_servers(text: str) -> dict[str, ServerEntry]:
     if isinstance(found, list):
         named = [(str(each.get("name") or "") if isinstance(each, dict) else "", each) for each in found]
     else:
-        named = list(found.items()) if isinstance(found, dict) else []
+        named = (
+            [pair for pair in found.items() if not pair[0].startswith(("_", "$", "//"))]
+            if isinstance(found, dict)
+            else []
+        )
     if not any(isinstance(each, dict) for _, each in named):
         raise UserError(tr("No server is in that text. Each has a name, and a “command” or a “url”."))
     if len({name.strip() for name, _ in named}) < len(named):
@@ -47,7 +51,7 @@ def checked(name: str, entry: ServerEntry) -> ServerEntry:
         raise _fault(name, tr("It needs either a “command” or a “url”."))
     if entry.url and "${" not in entry.url and not _is_web_address(entry.url):
         raise _fault(name, tr("Its address must start with https:// or http://."))
-    if asked := next((match for text in texts if (match := re.search(r"\$\{input:[^}]*\}", text))), None):
+    if asked := next((match for text in texts if (match := re.search(r"\$\{(?:input:|workspace)[^}]*\}", text))), None):
         raise _fault(name, tr("Put the real value in place of {slot}.").format(slot=asked[0]))
     return entry
 
@@ -55,7 +59,7 @@ def checked(name: str, entry: ServerEntry) -> ServerEntry:
 def _parse(text: str) -> object:
     import json5
 
-    text = fenced[1] if (fenced := _FENCE.search(text)) else text
+    text = next((fenced for fenced in _FENCE.findall(text) if "{" in fenced), text)
     text = _PIECE.sub(_mended, text.replace("\r\n", "\n").replace("\r", "\n").replace("\u200b", ""))
     bare = text.strip("\ufeff \t\n\u00a0")
     text = text.rstrip().rstrip(",;") if bare.startswith(("{", "[")) else f"{{{text}\n}}"  # Only the inside was copied.
@@ -71,7 +75,7 @@ def _parse(text: str) -> object:
 def _mended(match: re.Match[str]) -> str:
     """Comments go, curly quotes become straight, and a Windows path keeps its single backslashes."""
     piece = match[0]
-    if piece.startswith("/"):
+    if piece.startswith(("/", "#", ".", "…")):
         return "\n" * piece.count("\n")
     piece = f'"{piece[1:-1]}"' if piece[0] in "“”„" else piece
     singles = piece.replace("\\\\", "")
@@ -93,9 +97,11 @@ def _is_server(value: object) -> bool:
 def _entry(name: str, fields: object) -> ServerEntry:
     if not isinstance(fields, dict):
         raise _fault(name, tr("It needs either a “command” or a “url”."))
+    if isinstance(inner := fields.get("command"), dict):  # As Zed has it.
+        return _entry(name, fields | inner | {"command": _text(name, "path", inner.get("path"))})
     command = _texts(name, fields, "command") or [""]
     url = next((_text(name, key, fields[key]).strip() for key in _ADDRESSES if fields.get(key)), "")
-    kind = str(fields.get("type") or fields.get("transport") or "").lower()
+    kind = str(fields.get("type") or fields.get("transport") or fields.get("transportType") or "").lower()
     if isinstance(fields.get("args"), str) and " " in fields["args"].strip():
         raise _fault(name, tr("Its “args” must be a list, with each argument in quotes of its own."))
     return ServerEntry(

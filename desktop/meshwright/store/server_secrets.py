@@ -13,14 +13,18 @@ from meshwright.store.settings import ServerEntry
 
 _SLOT = re.compile(r"\$\{(?:(secret|env):)?(\w+)(?::-([^}]*))?\}")
 _SECRET_NAME = (
-    r"key|token|secret|passw|passphrase|pwd|auth|credential|cookie|bearer|(?<![a-z])(?:pat|pass|dsn|sig)(?![a-z])"
+    r"(?i:(?:api|access|secret|private)?key|token|secret|passw(?:or)?d|passphrase|authorization|credentials?|cookie)(?![A-Za-z])"
+    r"|(?i:(?<![a-z])(?<!no-)(?:pat|pass|pwd?|dsn|sig|auth)(?![a-z]))"
 )
-_NAMES_A_SECRET = re.compile(_SECRET_NAME, re.IGNORECASE)
-_HOLDS_A_SECRET = re.compile(
-    rf"(?i:{_SECRET_NAME})[\w-]{{0,40}}[\"']?\s?[=:]\s?\S|\s--?[\w-]{{0,40}}(?i:{_SECRET_NAME})[\w-]{{0,40}}\s"
-    r"|://[^/@\s]{1,400}@|\b(?:sk-|gh[pousr]_|github_pat_|xox.-|hf_)\w"
+_NAMES_A_SECRET = re.compile(rf"{_SECRET_NAME}|^-k$")
+# Each group is the part that must stay out of logs.
+_SECRET_PART = re.compile(
+    rf"""(?:{_SECRET_NAME})["']?\s?[=:]\s?["']?(?:Bearer\s|Basic\s)?([^\s&"']+)|\s--?[\w-]{{0,40}}?(?:{_SECRET_NAME})\s+(\S+)"""
+    r"|Bearer\s+(\S+)|://(?:[^/@\s:]{0,200}:)?([^/@\s]{1,400})@|\b((?:sk-|gh[pousr]_|github_pat_|xox.-|hf_|AIza)[\w-]+)"
 )
-_RANDOM = re.compile(r"[A-Za-z0-9]{24,}")
+_RANDOM = re.compile(
+    r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)[A-Za-z0-9]{24,}|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+)
 
 
 def hide_secrets(entry: ServerEntry) -> tuple[ServerEntry, dict[str, str]]:
@@ -36,8 +40,8 @@ def hide_secrets(entry: ServerEntry) -> tuple[ServerEntry, dict[str, str]]:
     return _rewritten(entry, hide), hidden
 
 
-def secret_names(entry: ServerEntry) -> set[str]:
-    return {name for kind, name, _ in _SLOT.findall(entry.model_dump_json()) if kind == "secret"}
+def secret_names(text: str) -> set[str]:
+    return {name for kind, name, _ in _SLOT.findall(text) if kind == "secret"}
 
 
 def filled_in(entry: ServerEntry, kept: dict[str, str]) -> ServerEntry:
@@ -48,7 +52,7 @@ def filled_in(entry: ServerEntry, kept: dict[str, str]) -> ServerEntry:
         if kind == "secret":
             if not kept.get(name):
                 raise UserError(tr("Its secret is not in the keyring. Edit the server, and enter it again."))
-            for part in (kept[name], *re.split(r"[\s=:&@/?]", kept[name])):
+            for part in (kept[name], *_secret_parts(kept[name])):
                 keep_out_of_logs(part)
             return _SLOT.sub(fill, kept[name])
         value = os.environ.get(name) or (str(Path.home()) if name == "userHome" else default)
@@ -62,11 +66,16 @@ def filled_in(entry: ServerEntry, kept: dict[str, str]) -> ServerEntry:
 
 
 def _is_secret(label: str, value: str) -> bool:
-    if "${secret:" in value or _SLOT.sub("", value).strip().lower() in ("", "bearer", "true", "false"):
+    written = _SLOT.sub(lambda slot: slot[3] or "", value).strip()  # What is there beside references.
+    if written.lower() in ("", "bearer", "true", "false"):
         return False
+    return bool(_secret_parts(written) or (_NAMES_A_SECRET.search(label) and "${secret:" not in value))
+
+
+def _secret_parts(value: str) -> list[str]:
     is_path = re.match(r"[/~.]|[A-Za-z]:[\\/]", value)
-    looks_random = not is_path and any(re.search(r"\d", run) for run in _RANDOM.findall(value))
-    return bool(_NAMES_A_SECRET.search(label) or _HOLDS_A_SECRET.search(value) or looks_random)
+    named = (part for groups in _SECRET_PART.findall(value) for part in groups if part)
+    return [*named, *([] if is_path else _RANDOM.findall(value))]
 
 
 def _rewritten(entry: ServerEntry, rewrite: Callable[[str, str], str]) -> ServerEntry:

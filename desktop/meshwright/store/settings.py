@@ -102,5 +102,13 @@ def save_settings(settings: Settings) -> None:
     documents.save(settings, _path())
 
 
+def update_settings(changes: dict[str, Any], known: Settings) -> Settings:
+    """`known` stands in for a file that is missing or damaged."""
+    with suppress(UserError):
+        known = documents.load(Settings, _path(), set_aside=False) or known
+    save_settings(updated := known.model_copy(update=changes))
+    return updated
+
+
 def _path() -> Path:
     return home() / "settings.json"

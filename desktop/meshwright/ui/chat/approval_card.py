@@ -70,11 +70,12 @@ class ApprovalCard(QFrame):
             # The next question appears under the pointer, where a double click would allow it unread.
             each.setEnabled(False)
             QTimer.singleShot(_READ_FIRST_MS, each, partial(each.setEnabled, True))
+        source = question.client or question.blender
         is_script = question.need.permission not in (Permission.TOOL, Permission.SPEND)
         caption = tr("Script") if is_script else tr("Details")
         script = CodeBox(question.code, caption, most_lines=6) if question.code else None
         layout = column(
-            *([label(tr("From {program}").format(program=question.client), "busy")] if question.client else []),
+            *([label(tr("From {program}").format(program=source), "busy")] if source else []),
             label(tr(_WISHES[question.need.permission]), "title"),
             CodeBox(question.need.target, tr("What it wants"), most_lines=4),
             *([label(caption, "muted"), script.coloured(self._session.tasks)] if script else []),
