@@ -56,7 +56,10 @@ def render_to_path(operation: RenderToPath, job: Job) -> Outcome:
         return Reply({"status": "ok", "filepath": str(place.path), "message": message})
 
     return worker.hand_over(
-        job, "render", order | {"draft": draft, "format": film.FORMATS[place.path.suffix.lower()]}, finish
+        job,
+        "render",
+        order | {"draft": draft, "as_set": True, "format": film.FORMATS[place.path.suffix.lower()]},
+        finish,
     )
 
 
@@ -79,7 +82,7 @@ def render_frames(files: list[Path], frames: range, job: Job, *, replace: bool) 
 
     order = _order(Render(16, 16, Viewpoint(follow="camera")), job)
     return worker.hand_over(
-        job, "render", order | {"frames": [frames[0], frames[-1]], "suffix": files[0].suffix}, finish
+        job, "render", order | {"as_set": True, "frames": [frames[0], frames[-1]], "suffix": files[0].suffix}, finish
     )
 
 
@@ -112,6 +115,7 @@ def _order(operation: Render, job: Job) -> Json:
     return {
         "format": "PNG",
         "draft": False,
+        "as_set": False,
         "size": [operation.width, operation.height],
         "pose": list(map(list, view.pose)),
         "projection": list(map(list, view.projection)),
@@ -129,7 +133,7 @@ def work(order: Json, folder: Path) -> Json:
         place_camera(scene, view, order["size"])
     if order["draft"]:
         _make_quick(scene, order["size"])
-    if unlit := is_unlit(scene):
+    if unlit := is_unlit(scene) and not (order["as_set"] and _has_other_light()):
         add_light(scene, view)
     if graphics.available() is graphics.Graphics.NONE:
         settings.engine = "CYCLES"
@@ -142,7 +146,7 @@ def work(order: Json, folder: Path) -> Json:
         film.shoot(folder, frames, order["suffix"], lambda fraction: worker.note_progress(folder, fraction))
     else:
         bpy.app.handlers.render_stats.append(lambda status, *_: worker.note_progress(folder, fraction_done(status)))
-        with film.writing(order["format"]):
+        with film.writing(order["format"], own_depth=order["as_set"]):
             film.render_still(folder / _PICTURE)
     return {"light_added": unlit}
 
@@ -159,3 +163,18 @@ def _make_quick(scene: Any, size: list[int]) -> None:
     settings.resolution_x, settings.resolution_y, settings.resolution_percentage = *size, 100
     settings.use_simplify, settings.simplify_subdivision_render = True, 1
     scene.cycles.samples = scene.eevee.taa_render_samples = _THUMBNAIL_SAMPLES
+
+
+def _has_other_light() -> bool:
+    """A lamp in an instanced collection, or a material that glows."""
+
+    def glows(node: Any) -> bool:
+        if node.type != "BSDF_PRINCIPLED":
+            return bool(node.type == "EMISSION")
+        strength = node.inputs["Emission Strength"]
+        return bool(strength.is_linked or strength.default_value > 0)
+
+    graph = bpy.context.evaluated_depsgraph_get()
+    trees = [data.node_tree for data in graph.ids if isinstance(data, bpy.types.Material) and data.node_tree]
+    lamps = (each.is_instance and each.object.type == "LIGHT" for each in graph.object_instances)
+    return any(glows(node) for tree in trees for node in tree.nodes) or bool(bpy.data.lights and any(lamps))

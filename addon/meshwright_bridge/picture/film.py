@@ -50,7 +50,7 @@ def shoot(folder: Path, frames: range, suffix: str, advanced: Callable[[float], 
 
 
 @contextmanager
-def writing(file_format: str) -> Iterator[None]:
+def writing(file_format: str, *, own_depth: bool = False) -> Iterator[None]:
     scene = bpy.context.scene
     image = scene.render.image_settings
     with ExitStack() as stack:
@@ -59,7 +59,7 @@ def writing(file_format: str) -> Iterator[None]:
             if hasattr(image, name):
                 stack.callback(setattr, image, name, getattr(image, name))
         _set_format(image, "IMAGE", file_format)
-        if file_format == "PNG":
+        if file_format == "PNG" and not own_depth:
             image.color_depth = "8"
         for tree in (*bpy.data.node_groups, getattr(scene, "node_tree", None)):
             for node in (each for each in (tree.nodes if tree else ()) if each.type == "OUTPUT_FILE"):

@@ -7,6 +7,7 @@ from pathlib import Path
 import mcp_types as types
 
 from meshwright.core.errors import UserError
+from meshwright.core.events import explain
 from meshwright.core.pages import READ_MORE, ReadMore
 from meshwright.core.tool_search import CALL_TOOL, FIND_TOOLS, CallTool, FindTools, answer, unwrapped
 from meshwright.server.offers import Offer, Request
@@ -67,6 +68,8 @@ class Toolbox:
                 return await self._perform(call, asked, progress)
             except (UserError, BridgeError) as error:
                 return self._replies.failure(error)
+            except Exception as error:  # Such as from an embedder's store.
+                return self._replies.failure(UserError(explain(error)))
 
         name, arguments = unwrapped(name, arguments)  # So that a hook sees the tool that will run.
         offer = self._offers.get(name)
