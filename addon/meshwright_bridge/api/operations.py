@@ -1,5 +1,6 @@
 """Every operation, declared once. Its docstring and annotations are what the model reads."""
 
+import importlib
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -47,6 +48,13 @@ class Operation:
 
     def label(self) -> str:
         return self.TITLE
+
+
+def operation_named(name: str) -> type[Operation] | None:
+    """The toolkits take a fifth of a second to declare, so that waits until one is wanted."""
+    if name not in OPERATIONS:
+        importlib.import_module(".toolkit", __package__)
+    return OPERATIONS.get(name)
 
 
 ObjectName = Annotated[str, "The object's exact name."]

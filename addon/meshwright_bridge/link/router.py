@@ -10,7 +10,7 @@ from functools import partial
 from ..api import Json
 from ..api.errors import BridgeError, Code
 from ..api.instances import Instance
-from ..api.operations import OPERATIONS, ExecuteCode, ExecuteStrictly, Operation
+from ..api.operations import ExecuteCode, ExecuteStrictly, Operation, operation_named
 from ..api.permissions import DENIED, MAX_APPROVALS_A_CALL, Grant, Need, Terms
 from ..api.schema import parse
 from .call import Call, Outcome, Prepared, Reply, Unfinished, as_bridge_error, cancelled
@@ -81,8 +81,8 @@ class Router:
     def _route(self, peer: Peer, request_id: object, message: Json) -> None:
         result: Json = {}
         match message:
-            case {"type": "call", "op": str(name)} if name in OPERATIONS:
-                return self._accept(peer, request_id, parse(OPERATIONS[name], message.get("args", {})), message)
+            case {"type": "call", "op": str(name)} if declared := operation_named(name):
+                return self._accept(peer, request_id, parse(declared, message.get("args", {})), message)
             case {"type": "execute"}:
                 kind = ExecuteStrictly if message.get("strict_json") else ExecuteCode
                 return self._accept(peer, request_id, parse(kind, {"code": message.get("code")}), message)

@@ -20,7 +20,7 @@ from ..api.errors import BridgeError
 from ..blender_context import MATHS_TYPES, data_collections
 from ..link.call import Abort
 from ..safety.script_hooks import script_builtins
-from ..toolkit.running import script_helpers
+from ..toolkit.running import WithHelpers
 
 MAX_ITEMS_A_VARIABLE = 100_000
 
@@ -50,7 +50,7 @@ class Namespace:
     def __init__(self) -> None:
         self.dropped: set[str] = set()
         self._values: dict[str, Any] = {}
-        self._builtins = script_helpers() | script_builtins()
+        self._builtins = WithHelpers(script_builtins())
         self._data_blocks: list[tuple[Place, Any, int]] = []
 
     @contextmanager

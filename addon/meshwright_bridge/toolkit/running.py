@@ -5,28 +5,29 @@ import inspect
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
 
 from ..api import Json
 from ..api.errors import BridgeError
-from ..api.operations import Effect
+from ..api.operations import Effect, operation_named
 from ..api.schema import parse
-from ..api.toolkit import TOOLKIT
-from ..api.toolkit.base import Tool
 from ..blender_context import MATHS_TYPES, evaluate, metres_per_unit
 from ..safety import user_mode
 from ..safety.guard import current
 from .common.acting import in_object_mode, keeping_selection
 
+if TYPE_CHECKING:
+    from ..api.toolkit.base import Tool
 
-def handler_of(operation: Tool, suffix: str = "") -> Any:
+
+def handler_of(operation: "Tool", suffix: str = "") -> Any:
     return getattr(importlib.import_module(f"..{operation.family()}", __name__), operation.NAME + suffix, None)
 
 
-def run(operation: Tool) -> Json:
+def run(operation: "Tool") -> Json:
     if (unit := metres_per_unit()) != 1:
         operation = parse(type(operation), asdict(operation), metre=1 / unit)
     evaluate()  # A script may have moved things since.
@@ -44,11 +45,16 @@ def run(operation: Tool) -> Json:
     return result
 
 
-def script_helpers() -> dict[str, Callable[..., Json]]:
-    return {name: _helper(kind) for name, kind in TOOLKIT.items()}
+class WithHelpers(dict[str, Any]):
+    """A script's builtins, in which each toolkit operation is a function."""
+
+    def __missing__(self, name: str) -> Callable[..., Json]:
+        if not hasattr(kind := operation_named(name), "family"):
+            raise KeyError(name)
+        return self.setdefault(name, _helper(kind))  # type: ignore[no-any-return]
 
 
-def _helper(kind: type[Tool]) -> Callable[..., Json]:
+def _helper(kind: Any) -> Callable[..., Json]:
     names = [member.name for member in fields(kind)]
 
     def helper(*values: object, **named: object) -> Json:

@@ -69,8 +69,9 @@ async def open_server(
         ending.push_async_callback(spare.close)
         ending.push_async_callback(task.close)
         scenes = SceneTools(access, SqliteScenes(home() / "scenes.sqlite") if store is None else store, replies)
-        offers = [*BlenderTools(access, spare, replies).offers(), *scenes.offers(), task.offer()]
-        server = make_server(Toolbox(offers, replies, policy, hook), for_the_app=_for_the_app)
+        blender = BlenderTools(access, spare, replies)
+        offers = [*blender.offers(), *scenes.offers(), task.offer()]
+        server = make_server(Toolbox(offers, blender.toolkit_offers, replies, policy, hook), for_the_app=_for_the_app)
         yield server
     finally:
         with anyio.CancelScope(shield=True):  # Under anyio, a cancellation would cut each wait short.

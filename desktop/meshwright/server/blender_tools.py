@@ -15,7 +15,6 @@ from meshwright.server.replies import Replies, screenshot
 from meshwright.server.spare import Spare
 from meshwright_bridge.api.official_operations import DOCS, SUMMARIES, ScreenshotArea, ScreenshotWindow
 from meshwright_bridge.api.operations import OPERATIONS, ExecuteCode, Operation
-from meshwright_bridge.api.toolkit import TOOLKIT
 
 
 @dataclass(frozen=True)
@@ -40,16 +39,19 @@ class BlenderTools:
         self._access, self._spare, self._replies = access, spare, replies
 
     def offers(self) -> list[Offer]:
-        live = [
-            Offer(name, kind.TITLE, kind.EFFECT, kind, self._live, is_core=name not in TOOLKIT)
-            for name, kind in OPERATIONS.items()
-            if kind.TITLE
-        ]
         return [
-            *live,
+            *(self._offer(kind) for kind in OPERATIONS.values() if kind.TITLE and not hasattr(kind, "family")),
             *(self._for_files(kind, OnFile, inspect.getdoc(kind) or "") for kind in SUMMARIES),
             self._for_files(ExecuteCode, ScriptOnFile, ""),
         ]
+
+    def toolkit_offers(self) -> list[Offer]:
+        from meshwright_bridge.api.toolkit import TOOLKIT  # It would slow the server's start.
+
+        return list(map(self._offer, TOOLKIT.values()))
+
+    def _offer(self, kind: type[Operation]) -> Offer:
+        return Offer(kind.NAME, kind.TITLE, kind.EFFECT, kind, self._live)
 
     def _for_files(self, kind: type[Operation], arguments: type, preface: str) -> Offer:
         name, title = f"{kind.NAME}_for_cli", f"{kind.TITLE}, in another file"

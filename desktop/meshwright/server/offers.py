@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import mcp_types as types
@@ -29,15 +30,14 @@ class Offer:
     """A dataclass, whose docstring describes the tool."""
     run: Callable[[Any, Request], Awaitable[types.CallToolResult]]
     preface: str = ""
-    is_core: bool = True
-    """The rest are listed only on request, and are found and called all the same."""
 
+    @cached_property
     def described(self) -> Tool:
         tool = Tool.declared_by(self.arguments, self.name, self.title, read_only=self.effect is Effect.READ)
         return replace(tool, description=f"{self.preface} {tool.description}".strip())
 
     def listed(self) -> types.Tool:
-        tool = self.described()
+        tool = self.described
         return types.Tool(
             name=self.name,
             title=self.title,

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import mcp_types as types
@@ -46,17 +47,32 @@ Hook = Callable[[ToolCall, Proceed], Awaitable[types.CallToolResult]]
 
 
 class Toolbox:
-    def __init__(self, offers: Iterable[Offer], replies: Replies, policy: Policy, hook: Hook | None) -> None:
+    def __init__(
+        self,
+        offers: Iterable[Offer],
+        toolkit: Callable[[], list[Offer]],
+        replies: Replies,
+        policy: Policy,
+        hook: Hook | None,
+    ) -> None:
+        """The toolkit's are listed only on request, and are found and called all the same."""
         own = (
             Offer(READ_MORE, "Read on", Effect.READ, ReadMore, self._read_more),
             Offer(FIND_TOOLS, "Find tools", Effect.READ, FindTools, self._find),
             Offer(CALL_TOOL, "Call a tool", Effect.EDIT, CallTool, self._call_nested),
         )
-        self._offers = {offer.name: offer for offer in (*offers, *own)}
+        self._core, self._toolkit = {offer.name: offer for offer in (*offers, *own)}, toolkit
         self._listed = [
-            (each.effect, each.listed()) for each in self._offers.values() if each.is_core or policy.all_tools
+            (each.effect, each.listed()) for each in (self._all if policy.all_tools else self._core).values()
         ]
         self._replies, self._policy, self._hook = replies, policy, hook
+
+    @cached_property
+    def _all(self) -> dict[str, Offer]:
+        return self._core | {offer.name: offer for offer in self._toolkit()}
+
+    def _offer(self, name: str) -> Offer | None:
+        return self._core.get(name) or self._all.get(name)
 
     def listing(self) -> list[types.Tool]:
         no_scripts = readable_settings().no_scripts
@@ -72,7 +88,7 @@ class Toolbox:
                 return self._replies.failure(UserError(explain(error)))
 
         name, arguments = unwrapped(name, arguments)  # So that a hook sees the tool that will run.
-        offer = self._offers.get(name)
+        offer = self._offer(name)
         call = ToolCall(name, arguments, asked.client, offer is not None and offer.effect is Effect.READ)
         try:
             return await (self._hook(call, proceed) if self._hook else proceed(call))
@@ -80,7 +96,7 @@ class Toolbox:
             return self._replies.failure(veto)
 
     async def _perform(self, call: ToolCall, asked: Terms, progress: Progress) -> types.CallToolResult:
-        if (offer := self._offers.get(call.name)) is None:
+        if (offer := self._offer(call.name)) is None:
             raise UserError(f"There is no tool {call.name!r:.100}. `{FIND_TOOLS}` finds one by its job.")
         arguments: object = parse(offer.arguments, call.arguments)
         effect = arguments.effect() if isinstance(arguments, Operation) else offer.effect
@@ -103,12 +119,10 @@ class Toolbox:
 
     async def _find(self, wanted: FindTools, request: Request) -> types.CallToolResult:
         usable = (
-            each
-            for each in self._offers.values()
-            if not (request.settings.no_scripts and each.effect is Effect.RUN_CODE)
+            each for each in self._all.values() if not (request.settings.no_scripts and each.effect is Effect.RUN_CODE)
         )
         return self._replies.data(
-            answer([each.described() for each in usable if each.name not in (FIND_TOOLS, CALL_TOOL)], wanted.query)
+            answer([each.described for each in usable if each.name not in (FIND_TOOLS, CALL_TOOL)], wanted.query)
         )
 
     async def _call_nested(self, _wanted: CallTool, _request: Request) -> types.CallToolResult:

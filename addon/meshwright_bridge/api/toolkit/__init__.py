@@ -45,4 +45,9 @@ FAMILIES = (
     staging,
     uvs,
 )
-TOOLKIT = {name: kind for name, kind in OPERATIONS.items() if issubclass(kind, Tool)}
+TOOLKIT = {
+    name: kind
+    for family in FAMILIES
+    for name, kind in OPERATIONS.items()
+    if issubclass(kind, Tool) and kind.__module__ == family.__name__
+}
