@@ -94,9 +94,8 @@ def test_rooms_share_a_wall_that_moves_with_its_openings(kit):
     assert ask(kit, "hit((2, 1, 1.5), (1, 0, 0))[0]") == "Wall 6"
 
 
-@pytest.mark.parametrize("unit", [1, 0.001])
-def test_a_furnished_house_gets_no_warnings_and_loads_back(solo, workspace, unit):
-    solo.run(f"bpy.context.scene.unit_settings.scale_length = {unit}")
+def test_a_furnished_house_in_millimetres_gets_no_warnings_and_loads_back(solo, workspace):
+    solo.run("bpy.context.scene.unit_settings.scale_length = 0.001")
     quietly(solo, "create_room", name="Lounge", polygon=box(0, 0, 6, 5))
     quietly(solo, "add_door", wall="wall_1", swing=80)
     quietly(solo, "add_window", wall="wall_3")

@@ -93,6 +93,14 @@ def test_a_moved_wall_leaves_every_room_enclosed(boxes, angle, which, by):
     assert all(abs(((each.line.direction / turn(angle)) ** 2).imag) < 0.001 for each in plan.all(Wall))
 
 
+def test_a_wall_between_two_crossroads_moves_alone():
+    plan = plan_of(*((3 * x, 3 * y, 3, 3) for x in range(2) for y in range(3)))
+    (wall,) = (each for each in plan.all(Wall) if each.line.holds(3 + 4.5j))
+    editing.apply(plan, Change("update", wall.id, {"start": (4, 3), "end": (4, 6)}))
+    assert_enclosed(plan)
+    assert [abs(area(room.corners)) for room in plan.all(Room)] == [9, 12, 9, 9, 6, 9]
+
+
 @seeded
 @given(st.lists(st.tuples(st.floats(0, 1), lengths(0.25, 2), lengths(0.25, 2.5), lengths(0, 1.5)), max_size=6))
 def test_a_wall_loses_exactly_the_openings_that_fit(openings):
@@ -131,7 +139,8 @@ def test_furniture_keeps_clear_of_walls_doors_windows_and_itself(room_type, widt
         assert contains(room.corners, item.point)
         assert not item_block(item).hits(before_opening(plan, window, 0.6, 0.2))
     assert list(checks.warnings(plan)) == []
-    assert {wish.kind for wish in RECIPES[room_type] if wish.is_essential} <= {item.kind for item in items}, skipped
+    assert len(items) > 2
+    assert not any(wish.is_essential and wish.kind in skipped for wish in RECIPES[room_type])
     editing.load(loaded := Plan(), json.loads(json.dumps(editing.export(plan))), replacing=False)
     assert loaded.nodes == plan.nodes
 

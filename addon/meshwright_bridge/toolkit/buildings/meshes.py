@@ -52,8 +52,9 @@ def _project_uvs(mesh: Any, points: Any) -> None:
     mesh.uv_layers.new(name="UVMap").uv.foreach_set("vector", uvs.astype(np.float32).ravel())
 
 
-def digest(mesh: Any) -> str:
+def digest(item: Any) -> str:
     """Of all that rebuilding it would lose."""
+    mesh = item.data
     painted = sum(not each.name.startswith((".", "sharp_face", "material_index")) for each in mesh.attributes)
     arrays = [
         read(mesh.vertices, "co", np.float32, 3),
@@ -61,7 +62,7 @@ def digest(mesh: Any) -> str:
         read(mesh.polygons, "material_index", np.int32),
         read(mesh.polygons, "use_smooth", np.bool_),
         *(read(layer.uv, "vector", np.float32, 2) for layer in mesh.uv_layers),
-        np.array([painted, bool(mesh.shape_keys)], np.int32),
+        np.array([painted, bool(mesh.shape_keys), len(item.vertex_groups)], np.int32),
     ]
     return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
 

@@ -83,7 +83,7 @@ class Reading:
                 )
                 continue
             is_built = item.type == "MESH" and not item.data.is_editmode  # In Edit Mode its arrays cannot be read.
-            is_edited = meshes.digest(item.data) != record.mesh if is_built else item.type not in ("MESH", "EMPTY")
+            is_edited = meshes.digest(item) != record.mesh if is_built else item.type not in ("MESH", "EMPTY")
             stored.append((node, Found(item, record, is_edited)))
         return stored
 

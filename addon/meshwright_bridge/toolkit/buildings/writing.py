@@ -104,7 +104,7 @@ class Edit:
             raise BridgeError(f"{node} is no longer a mesh, so it cannot be rebuilt.")
         paints = meshes.fill(to_change(found.item), drawing.solid(), list(found.record.paints), self._unit)
         found.is_edited = False
-        return replace(found.record, drawing=signature, mesh=meshes.digest(found.item.data), paints=tuple(paints))
+        return replace(found.record, drawing=signature, mesh=meshes.digest(found.item), paints=tuple(paints))
 
     def _spare(self, node: Node, drawing: Drawing) -> None:
         """A corner that a neighbour would recut can wait. A change to the thing itself cannot."""

@@ -141,15 +141,15 @@ class Layout:
 
 
 def furnish(plan: Plan, room: Room, room_type: RoomType) -> tuple[list[Item], list[ItemKind]]:
-    """The items to add, and the kinds that found no place."""
+    """The items to add, and the kinds that found no place. In a tight room, other orders are tried."""
     wishes = RECIPES[room_type]
-    added, skipped = _try(plan, room, wishes)
-    essentials = {wish.kind for wish in wishes if wish.is_essential}
-    if missing := essentials.intersection(skipped):
-        retried = _try(plan, room, sorted(wishes, key=lambda wish: not wish.is_essential))
-        if len(essentials.intersection(retried[1])) < len(missing):
-            return retried
-    return added, skipped
+    essentials, extras = ([wish for wish in wishes if wish.is_essential is each] for each in (True, False))
+    attempts = []
+    for order in (wishes, [*wishes[1:], wishes[0]], essentials + extras, essentials[::-1] + extras):
+        attempts.append(attempt := _try(plan, room, order))
+        if not any(wish.kind in attempt[1] for wish in essentials):
+            break
+    return min(attempts, key=lambda attempt: [wish.kind in attempt[1] for wish in essentials])
 
 
 def _try(plan: Plan, room: Room, wishes: Sequence[Wish]) -> tuple[list[Item], list[ItemKind]]:

@@ -62,7 +62,8 @@ class _Move:
         if not self._old.holds(tip):
             return tip
         target = self._target(tip)
-        return tip if self._is_held(tip) and (line.holds(target) or not line.aims_at(target)) else target
+        is_walled = any(Line(tip, target).shared(wall.line) for wall in self._others)
+        return tip if self._is_held(tip) and (is_walled or not line.aims_at(target)) else target
 
     def _on_swung(self, point: complex) -> complex:
         """A neighbour that was pulled askew takes along what runs into it."""

@@ -64,8 +64,8 @@ RECIPES: dict[RoomType, tuple[Wish, ...]] = {
         Wish("dining_table", "middle", _CHAIRS[1::2]),
     ),
     "bedroom": (
-        Wish("double_bed", "middle", _BEDSIDE, True),
-        Wish("single_bed", "corner", unless="double_bed"),
+        Wish("double_bed", "middle", _BEDSIDE, True, unless="single_bed"),
+        Wish("single_bed", "corner", is_essential=True, unless="double_bed"),
         Wish("wardrobe", "corner", is_essential=True),
         Wish("dresser", "middle", (_MIRROR,)),
         _PLANT,
@@ -78,10 +78,10 @@ RECIPES: dict[RoomType, tuple[Wish, ...]] = {
         Wish("rug", "open"),
     ),
     "bathroom": (
-        Wish("bathtub", "corner"),
+        Wish("bathtub", "corner", unless="shower"),
+        Wish("shower", "corner", unless="bathtub"),
         Wish("toilet", "corner", is_essential=True),
         Wish("washbasin", "middle", (_MIRROR,), True),
-        Wish("shower", "corner", unless="bathtub"),
     ),
     "office": (
         _DESK._replace(is_essential=True),

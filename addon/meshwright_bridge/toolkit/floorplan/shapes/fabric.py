@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..nodes import step_count
-from ..plane import Polygon, area, bounds, grown, rectangle, trapezoids
+from ..plane import NEAR, Polygon, area, bounds, grown, rectangle, trapezoids
 from ..walls import Ends
 from .solid import Ring, Solid, level
 
@@ -57,9 +57,12 @@ def slab(solid: Solid, outline: Polygon, holes: Sequence[Polygon], thickness: fl
 
 def _tiles(outline: Polygon, holes: Sequence[Polygon]) -> list[list[complex]]:
     """Each has its neighbours' corners too, so that they weld without cracks."""
-    strips, on_line = list(trapezoids(outline, holes)), defaultdict(set)
-    for point in (point for strip in strips for point in strip):
-        on_line[point.real].add(point.imag)
+    strips, on_line = list(trapezoids(outline, holes)), defaultdict[float, set[float]](set)
+    for strip in strips:
+        for place, point in enumerate(strip):
+            y = next((y for y in on_line[point.real] if abs(y - point.imag) < NEAR / 4), point.imag)
+            on_line[point.real].add(y)
+            strip[place] = complex(point.real, y)
 
     def upright(low: complex, high: complex) -> list[complex]:
         return [complex(low.real, y) for y in sorted(on_line[low.real]) if low.imag <= y <= high.imag]
