@@ -78,5 +78,5 @@ def test_a_simulation_stops_between_frames(engine, dial):
     kit = Kit(dial(engine))
     kit.run("bpy.ops.mesh.primitive_grid_add(x_subdivisions=40, y_subdivisions=40)\nphysics_cloth_add('Grid')")
     reply = kit.wire.call("physics_simulate", {"timeout": 0.5}, end=2000)
-    assert reply["status"] == "error"
+    assert reply["code"] == "timeout"
     assert kit.value("bpy.context.scene.frame_end") == 250

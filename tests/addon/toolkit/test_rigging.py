@@ -83,6 +83,9 @@ def test_a_limb_keeps_its_rest_pose_and_reaches_for_its_control(kit):
     kit.constraint_remove(object="Rig", bone="Forearm.L", keep_transform=True)
     assert kit.value(f"{BONES}['Forearm.L'].tail") == near([0.56, 0, 1.5])
     assert "no parent" in kit.refusal("constraint_preset", preset="IK_ARM", armature="Rig", parts=["Hips"])
+    kit.constraint_preset(preset="WHEEL", armature="Rig", parts=["Forearm.R"], radius=0.5)
+    kit.run("bpy.data.objects['Rig'].location.y = math.pi / 4")
+    assert kit.value(f"{BONES}['Forearm.R'].z_axis") == near([0, 1, 0])
     kit.constraint_preset(preset="PISTON", armature="Rig", parts=["Upper.R", "Thigh.R"])
     assert kit.value(f"{BONES}['Upper.R'].y_axis") == near([0, 0, -1])
 

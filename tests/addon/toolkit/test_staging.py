@@ -25,7 +25,8 @@ def test_lights_aim_and_cameras_frame(kit):
     assert facing(kit, "Spot") == [0, 0.6, -0.8]
     kit.light_change(light="Spot", aim_at=[900, -3, 9], type="AREA", size=2)
     assert facing(kit, "Spot") == [0, 0, 1]
-    assert kit.value("[(each.energy, each.size, *each.color) for each in bpy.data.lights]") == [[50, 2, 1, 0, 0]]
+    (light,) = kit.value("[(each.energy, each.size, *each.color) for each in bpy.data.lights]")
+    assert light == pytest.approx([50, 2, 1, 0, 0], abs=0.001)
     assert "LIGHT" in kit.refusal("light_change", light="Box", power=1)
     assert "not both" in kit.refusal("light_add", location=[0, 0, 5], azimuth=10)
 

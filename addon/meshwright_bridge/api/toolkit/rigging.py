@@ -116,7 +116,7 @@ class ConstraintPreset(
 
     IK_ARM, IK_LEG: `parts` is the forearm or shin bone. It gets a control bone, and a pole for the elbow or knee.
     PISTON: two parts that keep pointing at each other.
-    WHEEL: the parts roll about `axis` as `target`, by default their parent or armature, moves in a straight line.
+    WHEEL: the parts roll about `axis` as `target`, by default their parent, moves in a straight line.
     HINGE: the parts turn only about `axis`, within `limits` of how they are now.
     TURRET: the first part swivels towards `target`, and the second, if there is one, is the barrel that aims at it.
     """

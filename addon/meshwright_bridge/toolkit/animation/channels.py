@@ -15,7 +15,7 @@ from ..common.lookup import named, unknown
 from ..common.rna import read_property, set_property
 from ..rigging.parts import bones_named, is_bone, rotation_property
 
-_STEP = re.compile(r'\.?(\w+)|\[("(?:[^"\\]|\\.)*"|\d+)\]')
+_STEP = re.compile(r'\.?(\w+)|\[("(?:[^"\\\x00-\x1f]|\\["\\])*"|0|[1-9]\d{0,8})\]')
 _COMPONENTS = {"x": 0, "y": 1, "z": 2, "r": 0, "g": 1, "b": 2, "a": 3}
 
 

@@ -54,7 +54,12 @@ def physics_simulate(order: Simulate) -> Json:
     if order.keep != "CACHE":
         _keep_paths(paths, frames if order.keep == "KEYFRAMES" else None)
     scene.frame_end = max(scene.frame_end, frames[-1])
-    return {"frames": [frames[0], frames[-1]], "objects": places}
+    result: Json = {"frames": [frames[0], frames[-1]], "objects": places}
+    if in_metres(1) != 1:
+        result["note"] = (
+            f"Blender's gravity goes by the scene's units, so it is {in_metres(scene.gravity.length)} m/s²."
+        )
+    return result
 
 
 def _play(frames: range, rigid: list[Any], *, every_frame: bool) -> Paths:

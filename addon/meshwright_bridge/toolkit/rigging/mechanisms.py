@@ -8,6 +8,7 @@ from mathutils import Matrix, Vector
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.rigging import ConstraintPreset
+from ...blender_context import evaluate
 from ...picture.bounds import bounds_of
 from ..common.acting import acting_on
 from ..common.lookup import objects_named, to_change
@@ -42,9 +43,12 @@ def constraint_preset(order: ConstraintPreset) -> Json:
         case "TURRET":
             made = _turret(parts, target)
         case "WHEEL":
-            made = [_wheel(part, axis, target or rig or part.parent, order.radius) for part in parts]
+            made = [_wheel(part, axis, target or part.parent, order.radius) for part in parts]
         case _:
             made = [_hinge(part, axis, order.limits) for part in parts]
+    evaluate()
+    if not all(each.is_valid for each in made):
+        raise BridgeError("Blender cannot use that target. To follow the same armature, give a `target_bone`.")
     return {"constraints": {name: each.name for name, each in zip(names, made, strict=True)}}
 
 

@@ -19,9 +19,9 @@ _DAYLIGHT, _RADII_AWAY, _FROM = 3, 3, (-30, 45)
 _SPREAD = {"AREA": math.pi, "POINT": 4 * math.pi, "SPOT": 4 * math.pi}
 """The watts that light a thing one unit away as a sun of strength 1 does."""
 _THREE_POINTS = {  # Degrees round from the camera and up, and a share of daylight.
-    "Key Light": (-40, 35, 1.2),
-    "Fill Light": (55, 10, 0.35),
-    "Rim Light": (155, 45, 1.6),
+    "Key Light": (-40, 35, 0.9),
+    "Fill Light": (55, 10, 0.2),
+    "Rim Light": (155, 30, 0.8),
 }
 
 
