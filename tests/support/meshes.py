@@ -2,6 +2,9 @@
 
 from types import SimpleNamespace
 
+from .sessions import add
+
+EDITING_ANOTHER = add("Other") + "\nbpy.ops.object.mode_set(mode='EDIT')"
 _MEASURE = """
 item, bm = bpy.data.objects[{name!r}], bmesh.new()
 bm.from_object(item, bpy.context.evaluated_depsgraph_get())

@@ -17,9 +17,9 @@ from ...api.toolkit.mesh import MeshFromData, MeshPrimitive
 from ...evidence.solids import positions
 from ..common.making import add_object
 from ..common.values import in_units, point_in_metres
+from .workpiece import SMOOTH_BELOW
 
 _FLAT = ("plane", "grid", "circle")
-_SMOOTH_BELOW = math.radians(35)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def mesh_primitive(order: MeshPrimitive) -> Json:
     bm.to_mesh(mesh)
     if order.type not in (*_FLAT, "cube"):
         mesh.shade_smooth()
-        mesh.set_sharp_from_angle(angle=math.pi if order.type == "monkey" else _SMOOTH_BELOW)
+        mesh.set_sharp_from_angle(angle=math.pi if order.type == "monkey" else SMOOTH_BELOW)
     points = positions(mesh)
     extent, centre = np.ptp(points, axis=0), (points.min(axis=0) + points.max(axis=0)) / 2
     scale = np.ones(3)

@@ -1,0 +1,47 @@
+"""Measuring the active UV map."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...bulk import read
+from ...evidence.solids import Indices, components
+from ...exchange import uvs
+
+
+def corner_faces(mesh: Any) -> Indices:
+    return np.repeat(np.arange(len(mesh.polygons)), read(mesh.polygons, "loop_total", np.int32))
+
+
+def faces_across_edges(mesh: Any) -> tuple[Indices, Indices]:
+    """Pairs of faces, and the edge between each pair."""
+    edges = read(mesh.loops, "edge_index", np.int32)
+    corners = _pairs(edges)
+    return corner_faces(mesh)[corners], edges[corners[:, 0]]
+
+
+def face_islands(mesh: Any) -> Indices:
+    """For each face, the lowest face of its island."""
+    corners, faces = _pairs(read(mesh.loops, "edge_index", np.int32)), corner_faces(mesh)
+    starts = read(mesh.polygons, "loop_start", np.int32)
+    following = np.arange(1, len(faces) + 1)
+    following[np.roll(starts, -1) - 1] = starts
+    points = uvs.of(mesh.uv_layers.active)
+    middles = points + points[following]
+    one, other = middles[corners.T]
+    joined = abs(one - other).max(axis=1) < 1e-5
+    return components(len(mesh.polygons), faces[corners[joined]])
+
+
+def _pairs(keys: Indices) -> Indices:
+    order = np.argsort(keys, kind="stable")
+    pairs = np.column_stack([order[:-1], order[1:]])
+    return np.asarray(pairs[keys[pairs[:, 0]] == keys[pairs[:, 1]]])
+
+
+def triangle_areas(mesh: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """In the texture, and on the mesh."""
+    a, b, c = uvs.of(mesh.uv_layers.active).astype(float)[read(mesh.loop_triangles, "loops", np.int32, 3).T]
+    flat = abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2
+    return flat, read(mesh.loop_triangles, "area", np.float32).astype(float)
