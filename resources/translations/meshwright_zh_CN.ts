@@ -492,6 +492,10 @@
         <translation>向模型发送图片</translation>
     </message>
     <message>
+        <source>No scripts: the agent may use its tools, but not run Python</source>
+        <translation>不使用脚本：助手可以使用工具，但不能运行 Python</translation>
+    </message>
+    <message>
         <source>Most new tokens in one turn</source>
         <translation>每轮最多新词元数</translation>
     </message>
@@ -546,10 +550,6 @@
     <message>
         <source>Ask before every edit</source>
         <translation>每次编辑前询问</translation>
-    </message>
-    <message>
-        <source>No scripts: the agent may look, but not run Python</source>
-        <translation>禁用脚本：助手可以查看，但不能运行 Python</translation>
     </message>
     <message>
         <source>Longest script, in seconds</source>
@@ -1060,6 +1060,10 @@
     <message>
         <source>Settings</source>
         <translation>设置</translation>
+    </message>
+    <message>
+        <source>Tools</source>
+        <translation>工具</translation>
     </message>
     <message>
         <source>Narrow and on top</source>
@@ -1642,8 +1646,32 @@
         <translation>正在查找 Blender…</translation>
     </message>
     <message>
+        <source>It cannot be empty.</source>
+        <translation>不能为空。</translation>
+    </message>
+    <message>
+        <source>Yes</source>
+        <translation>是</translation>
+    </message>
+    <message>
+        <source>No</source>
+        <translation>否</translation>
+    </message>
+    <message>
+        <source>Fill in all of its numbers.</source>
+        <translation>请填写它的全部数值。</translation>
+    </message>
+    <message>
         <source>Choose…</source>
         <translation>选择…</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>name = value, one on each line</source>
+        <translation>名称 = 值，每行一个</translation>
     </message>
     <message>
         <source>Another provider…</source>
@@ -1878,6 +1906,22 @@
         <translation>行</translation>
     </message>
     <message>
+        <source>A field may hold at most {limit:,} characters.</source>
+        <translation>一个字段最多可容纳 {limit:,} 个字符。</translation>
+    </message>
+    <message>
+        <source>“{text}” is not a number.</source>
+        <translation>“{text}”不是数字。</translation>
+    </message>
+    <message>
+        <source>“{text}” could be thousands or a fraction. Write it with a point, or with no comma.</source>
+        <translation>“{text}”可能是千位分隔，也可能是小数。请改用小数点，或去掉逗号。</translation>
+    </message>
+    <message>
+        <source>Write each setting as name = value.</source>
+        <translation>请将每项设置写成“名称 = 值”。</translation>
+    </message>
+    <message>
         <source>That text cannot be read as JSON: {cause}.</source>
         <translation>无法将这段文本读作 JSON：{cause}。</translation>
     </message>
@@ -2048,6 +2092,26 @@
     <message>
         <source>Write each variable or header as NAME=value.</source>
         <translation>请将每个环境变量或请求头写成“名称=值”。</translation>
+    </message>
+    <message>
+        <source>What do you want to do?</source>
+        <translation>你想做什么？</translation>
+    </message>
+    <message>
+        <source>Search the tools</source>
+        <translation>搜索工具</translation>
+    </message>
+    <message>
+        <source>Run</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>No tool matches. Try other words, in English.</source>
+        <translation>没有匹配的工具。请换些英文词试试。</translation>
     </message>
 </context>
 </TS>

@@ -13,6 +13,7 @@ from meshwright.embed import open_server
 from meshwright.session.connection import Wanted
 from meshwright.ui.palette.form import Form, Names
 from meshwright_bridge.api.toolkit import TOOLKIT
+from meshwright_bridge.api.toolkit.base import Tool
 from tests.desktop.test_hub import call, steps_of
 from tests.support import toolkit_reference
 from tests.support.blenders import DATA
@@ -26,6 +27,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_manual_lists_each_operation_and_each_is_tested():
     assert toolkit_reference.MANUAL.read_text("utf-8").endswith(toolkit_reference.reference()), "Run `make reference`."
+    assert [name for name, kind in TOOLKIT.items() if kind.__dataclass_fields__.keys() & set(dir(Tool))] == []
     tests = "".join(file.read_text("utf-8") for file in (ROOT / "tests/addon/toolkit").glob("*.py"))
     assert [name for name in TOOLKIT if not re.search(rf"\.{name}\(", tests)] == []
 
@@ -49,7 +51,9 @@ async def test_the_table_of_other_names_is_whole_and_true():
 async def test_nine_requests_in_ten_find_their_tool_among_the_first_five():
     lines = [line.split("\t") for line in (DATA / "search_requests.tsv").read_text("utf-8").splitlines()]
     async with open_server() as server, Client(server) as client:
-        answers = [(await client.call_tool("find_tools", {"query": request})).structured_content for request, _ in lines]
+        answers = [
+            (await client.call_tool("find_tools", {"query": request})).structured_content for request, _ in lines
+        ]
     found = [{tool["name"] for tool in answer["tools"]} for answer in answers]
     missed = [request for (request, right), each in zip(lines, found, strict=True) if each.isdisjoint(right.split())]
     assert (len(lines), len(missed) <= 6) == (60, True), missed
@@ -87,9 +91,14 @@ async def test_with_no_scripts_the_agent_makes_a_wolf_trot_and_its_tools_never_c
         )
         assert {tool["name"] for tool in json.loads(found.output)["tools"][:2]} == {"body_build", "anim_quadruped"}
         assert [step.state for step in steps] == ["done"] * 3, [step.output for step in steps]
-        assert (api.requests[0]["tools"], len(read_glb(workspace / "wolf.glb")["animations"])) == (api.requests[-1]["tools"], 1)
+        assert (api.requests[0]["tools"], len(read_glb(workspace / "wolf.glb")["animations"])) == (
+            api.requests[-1]["tools"],
+            1,
+        )
         await change(session, no_scripts=False)
-        (step,) = await steps_of(session, api, run_code("scene_clear()\nmesh_primitive('cube', name='Box')\nplace('Box', 'on', 'Bx')"))
+        (step,) = await steps_of(
+            session, api, run_code("scene_clear()\nmesh_primitive('cube', name='Box')\nplace('Box', 'on', 'Bx')")
+        )
         assert ("Line 3" in step.output, "'Box'" in step.output, "Box" in await names(session)) == (True, True, False)
     assert (len(api.requests[-1]["tools"]) <= 15, len(json.dumps(api.requests[-1]["tools"])) <= 12_000) == (True, True)
 

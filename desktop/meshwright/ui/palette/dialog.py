@@ -33,6 +33,7 @@ class PaletteDialog(Dialog):
         self.form: Form | None = None
         self.search = named(QLineEdit(placeholderText=tr("What do you want to do?")), tr("Search the tools"))
         self.list = named(QListWidget(), tr("Tools"))
+        self.list.setSpacing(2)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._page, self.status = QScrollArea(widgetResizable=True), label()
         self._page.setFocusPolicy(Qt.FocusPolicy.NoFocus)

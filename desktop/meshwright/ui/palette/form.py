@@ -36,7 +36,9 @@ class Form(QFrame):
         self._required = [] if is_optional else schema.get("required", [])
         layout = QFormLayout(self, rowWrapPolicy=QFormLayout.RowWrapPolicy.WrapLongRows)
         layout.setContentsMargins(0, 0, 6, 0)
-        for name, each in schema["properties"].items():
+        for name, each in sorted(
+            schema["properties"].items(), key=lambda pair: "properties" in pair[1]
+        ):  # Long ones last.
             self.fields[name] = field = _field(each, names, is_required=name in self._required)
             caption = label(_title(name) + " *" * (name in self._required), wrap=False)
             caption.setMinimumHeight(QLineEdit().sizeHint().height() + 6)  # Level with its field.
