@@ -22,7 +22,8 @@ class Clay:
         self.points: Points = positions(mesh) @ self._matrix.T + self.origin
         self.normals = normalised(read(mesh.vertex_normals, "vector", np.float32, 3) @ self._inverse)
         self.edges = read(mesh.edges, "vertices", np.int32, 2)
-        self.rim = self.edges[np.bincount(read(mesh.loops, "edge_index", np.int32), minlength=len(self.edges)) == 1]
+        faces_at = np.bincount(read(mesh.loops, "edge_index", np.int32), minlength=len(self.edges))
+        self.rim = self.edges[faces_at == 1]
         self.size = float(np.ptp(self.points, axis=0).max())
 
     def mask(self) -> Points:
@@ -46,8 +47,10 @@ class Clay:
 def towards_neighbours(values: Points, edges: NDArray[Any]) -> Points:
     """From each vertex's value to the mean of its neighbours'."""
     ends, others, columns = edges.ravel(), edges[:, ::-1].ravel(), values.reshape(len(values), -1)
-    sums = np.column_stack([np.bincount(ends, each[others] - each[ends], len(values)) for each in columns.T])
-    return np.asarray(sums / np.bincount(ends, minlength=len(values)).clip(1)[:, None]).reshape(values.shape)
+    steps: Any = columns[others] - columns[ends]
+    counts = np.bincount(ends, minlength=len(values)).clip(1)
+    means = [np.bincount(ends, each, len(values)) / counts for each in steps.T]
+    return np.column_stack(means).reshape(values.shape)
 
 
 def normalised(vectors: Points) -> Points:

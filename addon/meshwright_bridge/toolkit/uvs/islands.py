@@ -31,13 +31,16 @@ def face_islands(mesh: Any) -> Indices:
     middles = points + points[following]
     one, other = middles[corners.T]
     joined = abs(one - other).max(axis=1) < 1e-5
-    return components(len(mesh.polygons), faces[corners[joined]])
+    links = faces[corners[joined]]
+    return components(len(mesh.polygons), links)
 
 
-def _pairs(keys: Indices) -> Indices:
-    order = np.argsort(keys, kind="stable")
-    pairs = np.column_stack([order[:-1], order[1:]])
-    return np.asarray(pairs[keys[pairs[:, 0]] == keys[pairs[:, 1]]])
+def _pairs(keys: Any) -> Any:
+    """Places that hold the same key."""
+    order = keys.argsort(kind="stable")
+    pairs, in_order = np.column_stack([order[:-1], order[1:]]), keys[order]
+    is_same = in_order[:-1] == in_order[1:]
+    return pairs[is_same]
 
 
 def triangle_areas(mesh: Any) -> tuple[NDArray[Any], NDArray[Any]]:
