@@ -47,6 +47,9 @@ def test_materials_are_made_changed_assigned_and_listed(kit):
     (listed,) = kit.material_list(objects=["Box"])["materials"]
     assert (listed["colour"], listed["objects"]) == ("#ff0000", ["Box"])
 
+    assert kit.material_assign(objects=["Box"], material="Oak", faces=[0])["also_changed"] == ["Twin"]
+    kit.run("bpy.data.materials.create_gpencil_data(bpy.data.materials.new('Ink'))")
+    assert "Grease Pencil" in kit.refusal("material_set", material="Ink", colour="red")
     assert "Roughness" in kit.refusal("material_set", material="Red", inputs={"Ruffness": 1})
     assert "wood" in kit.refusal("material_create", name="Bad", scale=2)
     assert "0 to 5" in kit.refusal("material_assign", objects=["Box"], material="Red", faces=[6])

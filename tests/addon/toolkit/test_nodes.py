@@ -111,6 +111,13 @@ def test_a_geometry_group_is_built_used_read_and_applied(kit):
     assert "Height" in kit.refusal("geonode_set", object="Box", inputs={"Hight": 1})
     huge = {"name": "Huge", "type": "MeshGrid", "inputs": {"Vertices X": 9000, "Vertices Y": 9000}}
     assert "limit" in kit.refusal("node_edit", tree="Lift", kind="group", nodes=[huge])
+    fine = {"name": "Fine", "type": "SubdivideMesh", "inputs": {"Level": "@Group Input.Level"}}
+    kit.node_edit(tree="Lift", kind="group", inputs=[{"name": "Level", "type": "int"}], nodes=[fine])
+    assert "limit" in kit.refusal("geonode_set", object="Box", inputs={"Level": 12})
+    kit.run("bpy.data.objects['Box'].hide_viewport = True")
+    assert "triangles" not in kit.geonode_inspect(object="Box")
+    assert kit.geonode_set(object="Box", inputs={"Level": 1})["triangles"] == 12
+    kit.run("bpy.data.objects['Box'].hide_viewport = False")
     kit.run("bpy.data.objects['Box'].modifiers.new('Later', 'TRIANGULATE')")
     assert kit.geonode_realize(object="Box") == {"applied": ["Lift"], "faces": 6}
     assert points(kit, "Box")[:, 2].min() == approx(3)
@@ -138,6 +145,13 @@ def test_copies_are_scattered_and_have_sliders(kit):
     placed = copies(kit, "Mixed")
     assert len(placed) == 100 and placed[:, 0, 3].mean() > 0.8 and 25 < (placed[:, 2, 2] > 0.5).sum() < 75
     assert "100,000" in kit.refusal("geonode_scatter", surface="Plane", sources=["Rock"], density=1e6)
+    assert "Geometry Nodes" in kit.material_create(name="Moss", objects=["Mixed"])["warning"]
+    kit.run(
+        "bpy.ops.object.mode_set(mode='OBJECT')\n"
+        "bpy.ops.mesh.primitive_grid_add(x_subdivisions=100, y_subdivisions=100)\n"
+        "bpy.context.object.vertex_groups.new(name='Spot').add([500], 0.001, 'REPLACE')"
+    )
+    assert kit.geonode_scatter(surface="Grid", sources=["Rock"], vertex_group="Spot")["instances"] == 100
 
 
 def test_copies_stand_in_grids_in_rings_and_along_curves(kit):
@@ -179,7 +193,11 @@ def test_meshes_are_bent_and_swept_along_curves(kit):
     kit.geonode_sweep(profile="Profile", curve="Path", scale=2)
     swept = points(kit, "Sweep")
     assert (len(swept), swept[:, 2].min(), swept[:, 2].max()) == approx((9, 0, 1), abs=1e-4)
+    assert "warning" not in kit.material_create(name="Brass", objects=["Sweep"])
+    shown = "bpy.data.objects['Sweep'].evaluated_get(bpy.context.evaluated_depsgraph_get()).material_slots.keys()"
+    assert kit.value(shown) == ["Brass"]
     kit.geonode_realize(object="Sweep")
+    assert kit.value(shown) == ["Brass"]
     measure = "import bmesh\nsolid = bmesh.new()\nsolid.from_mesh(bpy.data.objects['Sweep'].data)\n"
     assert kit.run(measure + "result = [solid.calc_volume(signed=True)]")[0] > 1
     assert "nothing" in kit.refusal("geonode_sweep", profile="Beam", curve="Path")

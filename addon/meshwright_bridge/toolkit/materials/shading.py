@@ -43,8 +43,7 @@ def material_create(order: MaterialCreate) -> Json:
     with keeping_tidy(material.node_tree):
         dress(material, shader, recipe, order.along)
         _set_inputs(material, shader, order, {"Scale": order.scale, "Wear": order.wear})
-    wear_all_over(items, material)
-    return {"material": material.name, "objects": [item.name for item in items]}
+    return {"material": material.name} | wear_all_over(items, material)
 
 
 def material_set(order: MaterialSet) -> Json:
@@ -108,6 +107,8 @@ def _load(order: MaterialTexture) -> Any:
 
 def _material_to_change(name: str) -> tuple[Any, Any]:
     material = to_change(named(bpy.data.materials, name, "material"))
+    if material.is_grease_pencil:
+        raise BridgeError(f"{name!r} is a Grease Pencil material, which has no shader. Set its `grease_pencil.color`.")
     tree = tree_to_change(material)
     output = tree.get_output_node("ALL") or tree.get_output_node("CYCLES") or tree.get_output_node("EEVEE")
     feeding = shaders.upstream([output.inputs[0]]) if output else set()

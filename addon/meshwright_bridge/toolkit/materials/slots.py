@@ -13,7 +13,9 @@ from ...bulk import read
 from ...exchange import shaders
 from ...picture import colours
 from ..common.lookup import named, objects_named, to_change
+from ..mesh.workpiece import sharers as also_changed
 from ..nodes.graph import shown_colour
+from ..nodes.modifier import count_of
 
 WEARERS = ("MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD", "VOLUME")
 _MOST_MATERIALS, _MOST_WEARERS = 200, 10
@@ -25,15 +27,16 @@ def material_assign(order: MaterialAssign) -> Json:
         raise BridgeError("Give only one of `slot`, `faces` and `selected_faces`.")
     items = objects_named(order.objects, *(["MESH"] if by_face else WEARERS))
     if by_face:
-        return {"faces": {item.name: _wear_on_faces(item, material, order) for item in items}}
+        faces = {item.name: _wear_on_faces(item, material, order) for item in items}
+        others = {name for item in items for name in also_changed(item).get("also_changed", ())} - faces.keys()
+        return {"faces": faces} | ({"also_changed": sorted(others)} if others else {})
     if order.slot is None:
-        wear_all_over(items, material)
-    else:
-        sharers = Counter(item.data for item in items)
-        for item in items:
-            if order.slot > len(item.material_slots):
-                raise BridgeError(f"{item.name!r} has {len(item.material_slots)} slots, so `slot` goes up to that.")
-            _fill(item, order.slot, material, sharers[item.data])
+        return wear_all_over(items, material)
+    sharers = Counter(item.data for item in items)
+    for item in items:
+        if order.slot > len(item.material_slots):
+            raise BridgeError(f"{item.name!r} has {len(item.material_slots)} slots, so `slot` goes up to that.")
+        _fill(item, order.slot, material, sharers[item.data])
     return {"objects": [item.name for item in items]}
 
 
@@ -49,12 +52,29 @@ def material_list(order: MaterialList) -> Json:
     }
 
 
-def wear_all_over(items: list[Any], material: Any) -> None:
+def wear_all_over(items: list[Any], material: Any) -> Json:
     """The slots stay, so that which face had which is not lost."""
     sharers = Counter(item.data for item in items)
     for item in items:
         for place in range(len(item.material_slots) or 1):
             _fill(item, place, material, sharers[item.data])
+    generated = [item for item in items if any(each.type == "NODES" for each in item.modifiers)]
+    for item in (each for each in generated if not _shows_only(each, material)):
+        for slot in item.material_slots:  # What nodes make ignores the mesh's materials, but not the object's.
+            slot.link = "OBJECT"
+            slot.material = material
+    result: Json = {"objects": [item.name for item in items]}
+    if unchanged := [item.name for item in generated if not _shows_only(item, material) or count_of(item).instances]:
+        result["warning"] = (
+            f"Parts of {', '.join(unchanged[:_MOST_WEARERS])} keep the materials that Geometry Nodes give them. "
+            "Put it on the objects that are copied, or use geonode_realize first."
+        )
+    return result
+
+
+def _shows_only(item: Any, material: Any) -> bool:
+    slots = item.evaluated_get(bpy.context.evaluated_depsgraph_get()).material_slots
+    return all(slot.material and slot.material.original == material for slot in slots)
 
 
 def _fill(item: Any, place: int, material: Any, sharers: int) -> None:

@@ -42,11 +42,15 @@ def geonode_scatter(order: GeonodeScatter) -> Json:
     weight: Flow | int = 1
     if order.vertex_group:
         weight = graph("InputNamedAttribute", named(surface.vertex_groups, order.vertex_group, "vertex group").name)
-    area = graph("AttributeStatistic", ground, gentle, graph("InputMeshFaceArea") * weight, domain="FACE")["Sum"]
+        gentle *= weight > 0
+    # Blender strews points over all that it is given, and only then thins them, so the bare faces go first.
+    ground = graph("SeparateGeometry", ground, gentle, domain="FACE")
+    if order.vertex_group:
+        weight = graph.math("DIVIDE", weight, graph("AttributeStatistic", ground, Attribute=weight)["Max"])
+    area = graph("AttributeStatistic", ground, Attribute=graph("InputMeshFaceArea") * weight, domain="FACE")["Sum"]
     points = graph(
         "DistributePointsOnFaces",
         ground,
-        gentle,
         distribute_method="POISSON",
         Distance_Min=graph.input("Min Distance", "distance", in_metres(order.min_distance), 0),
         Density_Max=(count + 10) * _SPARE_POINTS / area,

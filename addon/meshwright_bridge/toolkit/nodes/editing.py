@@ -1,25 +1,22 @@
 """Changing and reading the nodes of a material, a group, a light or the world."""
 
-import math
-import re
 from typing import Any
 
 import bpy
 
 from ...api import Json
 from ...api.errors import BridgeError
-from ...api.toolkit.base import MAX_POINTS
-from ...api.toolkit.nodes import MAX_LEVEL, Node, NodeEdit, NodeGroupCreate, NodeInspect, Stop
+from ...api.toolkit.nodes import Node, NodeEdit, NodeGroupCreate, NodeInspect, Stop
 from ...exchange.shaders import upstream
 from ..common.lookup import named, object_named, to_change
 from ..common.rna import apply_settings, read_property, read_settings
-from ..common.values import linear_colour, refuse_past
+from ..common.values import linear_colour
 from .graph import add_node, feed, in_use, input_of, key_of, output_of, shown_colour
 from .groups import expose, from_interface, interface_of, new_group
 from .layout import arrange, keeping_tidy
+from .limits import refuse_huge
 
 _MOST_LISTED = 200
-_COUNTS = re.compile(r"Count|Vertices|Segments|Rings|Resolution|Iterations|Amount|Cuts")
 
 
 def node_edit(order: NodeEdit) -> Json:
@@ -100,7 +97,7 @@ def _build(tree: Any, order: NodeEdit | NodeGroupCreate) -> Json:
         if wanted.inputs and node in upstream(list(node.inputs)):
             raise BridgeError(f"{node.name} cannot feed itself, and these links make a loop.")
         if tree.type == "GEOMETRY":
-            _refuse_huge(node)
+            refuse_huge(node, {each.identifier: getattr(each, "default_value", None) for each in interface_of(tree)})
     if broken := next((link for link in tree.links if not link.is_valid and link.to_node in nodes), None):
         raise BridgeError(f"{broken.from_node.name} cannot feed {broken.to_node.name}.{broken.to_socket.name}.")
     loose = [node.name for node in nodes if in_use(node.outputs) and not any(each.is_linked for each in node.outputs)]
@@ -151,14 +148,6 @@ def _is_list_of_links(value: object) -> bool:
 def _source(tree: Any, path: str) -> Any:
     name, _, output = (path, "", "0") if path in tree.nodes or "." not in path else path.rpartition(".")
     return output_of(named(tree.nodes, name, "node"), output)
-
-
-def _refuse_huge(node: Any) -> None:
-    numbers = {each.identifier: each.default_value for each in in_use(node.inputs) if each.type == "INT"}
-    refuse_past(MAX_LEVEL, numbers.get("Level", 0), "subdivision levels")
-    refuse_past(
-        MAX_POINTS, math.prod(max(each, 1) for name, each in numbers.items() if _COUNTS.search(name)), "elements"
-    )
 
 
 def _describe(node: Any, *, whole: bool = False) -> Json:

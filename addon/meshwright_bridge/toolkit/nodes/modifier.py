@@ -11,6 +11,7 @@ from ...api.toolkit.base import MAX_FACES
 from ...api.toolkit.nodes import GeonodeInspect, GeonodeRealize, GeonodeSet
 from ...blender_context import overriding
 from ...evidence import census
+from ...evidence.solids import geometry_of
 from ...ops.inspector import read_input, write_input
 from ..common.acting import acting_on
 from ..common.lookup import choice, named, object_named, to_change
@@ -18,6 +19,7 @@ from ..common.values import refuse_past
 from .graph import key_of, socket_named
 from .groups import for_interface, from_interface, interface_of, new_group
 from .layout import arrange
+from .limits import refuse_huge
 from .sketch import Flow, Sketch
 
 
@@ -36,19 +38,36 @@ def geonode_set(order: GeonodeSet) -> Json:
     else:
         raise BridgeError(f"{item.name!r} has no Geometry Nodes. Name a `group` to add.")
     set_inputs(modifier, order.inputs or {})
-    return _report(item, modifier)
+    with acting_on([item]):
+        return _report(item, modifier)
 
 
 def set_inputs(modifier: Any, values: Json) -> None:
-    for key, value in values.items():
-        socket = socket_named(_inputs(modifier), key, "input")
-        write_input(modifier, socket.identifier, _checked(modifier, socket, value))
+    sockets = _inputs(modifier)
+    chosen = {socket_named(sockets, key, "input"): value for key, value in values.items()}
+    given = {socket.identifier: _checked(modifier, socket, value) for socket, value in chosen.items()}
+    present = {each.identifier: read_input(modifier, each.identifier) for each in sockets}
+    if any(isinstance(each, int | float) for each in given.values()):
+        _refuse_growth(modifier.node_group, present, present | given)
+    for identifier, value in given.items():
+        write_input(modifier, identifier, value)
     modifier.id_data.update_tag()
+
+
+def _refuse_growth(group: Any, present: Json, wanted: Json) -> None:
+    for node in group.nodes:
+        try:
+            refuse_huge(node, present)
+        except BridgeError:
+            continue  # The user has made it that large, and may.
+        refuse_huge(node, wanted)
 
 
 def geonode_inspect(order: GeonodeInspect) -> Json:
     item = object_named(order.object)
-    return {"modifiers": [_describe(each) for each in _modifiers(item)]} | count_of(item)._asdict()
+    is_evaluated = item.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated
+    counts = count_of(item)._asdict() if is_evaluated else {"note": "It is switched off, so nothing can be counted."}
+    return {"modifiers": [_describe(each) for each in _modifiers(item)]} | counts
 
 
 def geonode_realize(order: GeonodeRealize) -> Json:
@@ -70,6 +89,8 @@ def geonode_realize(order: GeonodeRealize) -> Json:
         mesh = bpy.data.meshes.new_from_object(
             item.evaluated_get(scene), preserve_all_data_layers=True, depsgraph=scene
         )
+        geometry = geometry_of(item.evaluated_get(scene))
+        left_out = [kind for kind in ("curves", "pointcloud", "volume", "grease_pencil") if getattr(geometry, kind)]
         item.modifiers.remove(last)
         bpy.data.node_groups.remove(graph.tree)
     if not mesh.vertices:
@@ -81,7 +102,7 @@ def geonode_realize(order: GeonodeRealize) -> Json:
     if not old.users:
         bpy.data.meshes.remove(old)
     mesh.name = name
-    return {"applied": names, "faces": len(mesh.polygons)}
+    return {"applied": names, "faces": len(mesh.polygons)} | ({"left_out": left_out} if left_out else {})
 
 
 def finish(item: Any, graph: Sketch, geometry: Flow) -> Json:

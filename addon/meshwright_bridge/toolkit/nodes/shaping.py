@@ -11,6 +11,7 @@ from ...api.toolkit.base import MAX_FACES
 from ...api.toolkit.nodes import MAX_LEVEL, GeonodeDeform, GeonodeSweep
 from ...bulk import read
 from ...evidence.solids import positions
+from ..common.acting import acting_on
 from ..common.lookup import object_named, to_change
 from ..common.values import in_metres, refuse_past
 from .copies import new_host
@@ -27,10 +28,11 @@ def geonode_deform(order: GeonodeDeform) -> Json:
     item, (curve, _) = to_change(object_named(order.object, "MESH")), path_named(order.curve)
     if item == curve:
         raise BridgeError("An object cannot bend along itself.")
-    axis = "xyz".index(order.axis) if order.axis else int(np.argmax(item.dimensions))
-    if not item.dimensions[axis]:
+    with acting_on([item]):
+        size, faces = item.dimensions.copy(), max(count_of(item).triangles, 1)
+    axis = "xyz".index(order.axis) if order.axis else int(np.argmax(size))
+    if not size[axis]:
         raise BridgeError(f"{item.name!r} has no length along {'xyz'[axis]}.")
-    faces = max(count_of(item).triangles, 1)
     level = _level_to_bend(item.data, axis, faces) if order.subdivisions is None else order.subdivisions
     refuse_past(MAX_FACES, faces * 4**level, "triangles")
     graph = Sketch(new_group("Bend Along Curve", "geometry"))
