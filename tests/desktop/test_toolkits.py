@@ -8,7 +8,7 @@ from mcp import Client
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from meshwright.core.tool_search import toolkit_tools
+from meshwright.core.tool_search import everyday_words, toolkit_tools
 from meshwright.embed import open_server
 from meshwright.session.connection import Wanted
 from meshwright.ui.palette.form import Form, Names
@@ -36,6 +36,7 @@ def test_the_manual_lists_each_operation_and_each_is_tested():
 async def test_the_table_of_other_names_is_whole_and_true():
     async with open_server(all_tools=True) as server, Client(server) as client:
         tools = {tool.name: tool.input_schema["properties"] for tool in (await client.list_tools()).tools}
+    assert TOOLKIT.keys() <= everyday_words().keys() <= tools.keys()
     rows = re.findall(r"^\| `(\w+)` \| (.*) \|$", (ROOT / "docs/other-names.md").read_text("utf-8"), re.MULTILINE)
     assert [name for name, _ in rows] == (DATA / "other_names.txt").read_text().split()
     for name, ours in rows:

@@ -34,12 +34,10 @@ class Operation:
     """The most that it can do."""
     TITLE: ClassVar[str]
     """Set on those that are MCP tools. The rest serve the app."""
-    WORDS: ClassVar[str]
-    """What else people call it, for the search."""
 
-    def __init_subclass__(cls, *, name: str, effect: Effect, title: str = "", words: str = "", **options: Any) -> None:
+    def __init_subclass__(cls, *, name: str, effect: Effect, title: str = "", **options: Any) -> None:
         super().__init_subclass__(**options)
-        cls.NAME, cls.EFFECT, cls.TITLE, cls.WORDS = name, effect, title, words
+        cls.NAME, cls.EFFECT, cls.TITLE = name, effect, title
         OPERATIONS[name] = dataclass(frozen=True)(cls)
 
     def effect(self) -> Effect:

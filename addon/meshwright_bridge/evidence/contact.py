@@ -1,5 +1,6 @@
 """Which parts rest on something, and which hang in the air."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -90,7 +91,8 @@ def _measure(
 
 
 def _box_gap(low: Points, high: Points, part: Part) -> float:
-    return float(np.linalg.norm(np.maximum(np.maximum(low - part.high, part.low - high), 0)))
+    gaps: Points = np.maximum(low - part.high, part.low - high)
+    return math.hypot(*gaps.clip(0))
 
 
 def distance(one: Part, other: Part, within: float) -> float:

@@ -84,7 +84,8 @@ class Surface:
     @cached_property
     def islands(self) -> Indices:
         """For each vertex, the number of its loose part."""
-        return np.asarray(np.unique(components(len(self.local), self.edges), return_inverse=True)[1], np.int32)
+        _, numbers = np.unique(components(len(self.local), self.edges), return_inverse=True)
+        return numbers.astype(np.int32)
 
     def parts(self) -> list[Part]:
         if self._is_text:  # The dot of an i is meant to float.
@@ -92,7 +93,9 @@ class Surface:
         owners = self.islands[self.triangles[:, 0]]
         order = np.argsort(owners, kind="stable")
         parts = []
-        for triangles in np.split(self.triangles[order], np.flatnonzero(np.diff(owners[order])) + 1):
+        steps = np.diff(owners[order])
+        firsts = np.flatnonzero(steps) + 1
+        for triangles in np.split(self.triangles[order], firsts):
             used, renumbered = np.unique(triangles, return_inverse=True)
             parts.append(Part(self.name, self.points[used], renumbered.reshape(-1, 3)))
         return parts
@@ -125,6 +128,13 @@ def surface_of(item: Any) -> Surface | None:
 
 def positions(mesh: Any) -> NDArray[Any]:
     return read(mesh.attributes["position"].data, "vector", np.float32, 3)
+
+
+def triangle_areas(corners: Points) -> Points:
+    """From the first corners, the second and the third."""
+    a, b, c = corners
+    normals: Points = np.cross(b - a, c - a)
+    return np.asarray(np.linalg.norm(normals, axis=1)) / 2
 
 
 def triangle_count(mesh: Any) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .solids import Surface
+from .solids import Points, Surface, triangle_areas
 
 # A sheet's rim could enclose about as much as its area, and a hole in a solid much less.
 _HOLE_RATIO = 0.3
@@ -31,12 +31,15 @@ def examine(surface: Surface) -> Topology:
     forwards = surface.corner_vertices == edges[surface.corner_edges, 0]
     clashing = (faces_at == 2) & (np.bincount(surface.corner_edges, forwards, len(edges)) != 1)
     rim, owners = edges[faces_at == 1], islands[surface.triangles[:, 0]]
-    rims = np.bincount(islands[rim[:, 0]], np.linalg.norm(np.subtract(*surface.points[rim.T]), axis=1), count)
-    a, b, c = surface.points[surface.triangles.T]
-    areas = np.bincount(owners, np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2, count)
+    starts, ends = surface.points[rim.T]
+    lengths: Points = np.linalg.norm(ends - starts, axis=1)
+    rims = np.bincount(islands[rim[:, 0]], lengths, count)
+    areas = np.bincount(owners, triangle_areas(surface.points[surface.triangles.T]), count)
     # In the object's own space: Blender turns a mirrored object's faces round by itself.
     a, b, c = (surface.local - surface.local.mean(axis=0))[surface.triangles.T]
-    volumes = np.bincount(owners, np.einsum("ij,ij->i", a, np.cross(b, c)) / 6, count)
+    spans: Points = np.cross(b, c)
+    tetrahedra: Points = np.einsum("ij,ij->i", a, spans) / 6
+    volumes = np.bincount(owners, tetrahedra, count)
     unsound = np.bincount(islands[edges[(faces_at != 2) | clashing, 0]], minlength=count) > 0
     inverted = ~unsound & (volumes < -1e-9 * np.abs(volumes).max())
     return Topology(
@@ -54,6 +57,7 @@ def _cavities(surface: Surface, outward: np.ndarray) -> np.ndarray:
     np.minimum.at(low, surface.islands, surface.local)
     np.maximum.at(high, surface.islands, surface.local)
     inside = np.zeros(len(outward), bool)
-    for shell in np.flatnonzero(outward)[np.argsort(-np.prod(high - low, axis=1)[outward])][:200]:
+    sizes: Points = np.prod(high - low, axis=1)[outward]
+    for shell in np.flatnonzero(outward)[np.argsort(-sizes)][:200]:
         inside |= (low > low[shell]).all(axis=1) & (high < high[shell]).all(axis=1)
     return inside

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Annotated, Any
 
 from meshwright.core.pages import PAGE
+from meshwright.core.paths import RESOURCES
 from meshwright.core.prompts import as_json
 from meshwright.core.tools import Tool
 from meshwright_bridge.api import Json
@@ -51,6 +52,12 @@ def toolkit_tools() -> list[Tool]:
     ]
 
 
+@cache
+def everyday_words() -> dict[str, str]:
+    """How people ask for each of our tools, when they do not know Blender's terms."""
+    return dict(line.split("\t") for line in (RESOURCES / "tool_words.tsv").read_text("utf-8").splitlines())
+
+
 def ranked(tools: Sequence[Tool], query: str) -> list[Tool]:
     """Those that it names come first."""
     words = list(dict.fromkeys(re.findall(r"[^\W_]+", query[:2000].lower())))[:_MOST_WORDS]
@@ -68,7 +75,9 @@ def ranked(tools: Sequence[Tool], query: str) -> list[Tool]:
 
 def answer(tools: Sequence[Tool], query: str) -> Json:
     """The best few in full, as many as fit one page, and the names of the rest."""
-    found, room = ranked(tools, query), PAGE - _LONGEST_LIST
+    by_name, names = {tool.name: tool for tool in tools}, dict.fromkeys(re.findall(r"\w+", query))
+    found = [by_name[name] for name in names] if names and names.keys() <= by_name.keys() else ranked(tools, query)
+    room = PAGE - _LONGEST_LIST
     shown: list[Json] = []
     for tool in found[:_MOST_FOUND]:
         entry = {"name": tool.name, "description": tool.description[:_LONGEST_DESCRIPTION], "parameters": tool.schema}
@@ -94,7 +103,12 @@ def listed(names: list[str]) -> str:
 
 
 def _columns(tool: Tool) -> list[str]:
-    columns = f"{tool.name} {tool.title}", tool.words, tool.description, " ".join(_parameter_words(tool.schema))
+    columns = (
+        f"{tool.name} {tool.title}",
+        everyday_words().get(tool.name, ""),
+        tool.description,
+        " ".join(_parameter_words(tool.schema)),
+    )
     return [column.encode(errors="replace").decode() for column in columns]
 
 

@@ -21,14 +21,11 @@ class Tool:
     description: str
     schema: Json
     read_only: bool
-    words: str = ""
-    """What else people call it, for the search."""
 
     @staticmethod
     def declared_by(arguments: type, name: str, title: str, *, read_only: bool) -> "Tool":
         """From a dataclass, whose docstring describes it."""
-        description, words = inspect.getdoc(arguments) or "", getattr(arguments, "WORDS", "")
-        return Tool(name, title, description, schema_of(arguments), read_only, words)
+        return Tool(name, title, inspect.getdoc(arguments) or "", schema_of(arguments), read_only)
 
 
 @dataclass(frozen=True)

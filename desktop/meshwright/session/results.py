@@ -4,7 +4,7 @@ import asyncio
 import re
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,13 +63,13 @@ async def save_as(link: Link, path: Path) -> None:
 
 
 class Results:
-    """A turn's .blend, GLB and picture. Earlier ones are moved aside, but the open file stays exactly where it is."""
+    """A turn's .blend, GLB and picture. Earlier ones are moved aside, but not the open file or the turn's exports."""
 
-    def __init__(self, link: Link, folder: Path) -> None:
+    def __init__(self, link: Link, folder: Path, exported: Collection[str] = ()) -> None:
         paths = [folder / name for name in RESULT_NAMES]
         try:
             for path in paths:
-                if path.exists() and not is_same_file(path, link.instance.file):
+                if path.exists() and str(path) not in exported and not is_same_file(path, link.instance.file):
                     path.rename(unused_path(path.with_stem(f"{path.stem}-earlier")))
         except OSError as error:
             raise _unwritable(folder, error) from None

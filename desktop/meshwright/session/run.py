@@ -169,7 +169,8 @@ class Run:
         out, done = self._around.out, self.turn.ending in (Ending.DONE, Ending.UNVERIFIED)
         if self._reachable and ((done or self._steps.edited) if out else (done and self._steps.edited)):
             folder = out or results.results_folder(self._around.settings.workspace_folder(), self.turn.prompt)
-            saving = results.Results(self._around.connection.link, folder)
+            exported = [file for entry in self.turn.entries if isinstance(entry, Saved) for file in entry.files]
+            saving = results.Results(self._around.connection.link, folder, exported)
             self._add(saved := await saving.save(wait_for_model=bool(out)))
             if not out:
                 self.late_model = self._around.connection.tasks.spawn(self._list_model(saving, saved))

@@ -20,7 +20,7 @@ ShapeKey = Annotated[str | None, "A shape key, whose value is meant."]
 SceneFrame = Annotated[int, Between(0, 1_048_574)]
 
 
-class KeyframeInsert(Tool, name="keyframe_insert", title="Insert keyframes", words="animate key move spin fade morph"):
+class KeyframeInsert(Tool, name="keyframe_insert", title="Insert keyframes"):
     """Animate any property of an object, its data, its material, its bones or a shape key.
 
     Lengths are metres and angles degrees. `rotation` is X, Y and Z in any rotation mode, and may pass 360.
@@ -39,7 +39,7 @@ class KeyframeInsert(Tool, name="keyframe_insert", title="Insert keyframes", wor
     ] = None
 
 
-class KeyframeDelete(Tool, name="keyframe_delete", title="Delete keyframes", words="remove clear animation keys"):
+class KeyframeDelete(Tool, name="keyframe_delete", title="Delete keyframes"):
     """Delete keys of an object, its data, its bones or its shape keys. With nothing more given, all of them."""
 
     object: ObjectName
@@ -49,7 +49,7 @@ class KeyframeDelete(Tool, name="keyframe_delete", title="Delete keyframes", wor
     shape_key: ShapeKey = None
 
 
-class KeyframeList(Tool, name="keyframe_list", effect=Effect.READ, title="List keyframes", words="animation curves"):
+class KeyframeList(Tool, name="keyframe_list", effect=Effect.READ, title="List keyframes"):
     """List the keys of an object, its data, its bones and its shape keys, as frames and values. At most 500."""
 
     object: ObjectName
@@ -58,7 +58,7 @@ class KeyframeList(Tool, name="keyframe_list", effect=Effect.READ, title="List k
     shape_key: ShapeKey = None
 
 
-class ActionCreate(Tool, name="action_create", title="Create an action", words="new animation clip take duplicate"):
+class ActionCreate(Tool, name="action_create", title="Create an action"):
     """Start a new animation clip on an object, which later keys go into. The one that it played stays in the file."""
 
     name: str
@@ -66,18 +66,18 @@ class ActionCreate(Tool, name="action_create", title="Create an action", words="
     copy_of: Annotated[str | None, "An action to start from."] = None
 
 
-class ActionAssign(Tool, name="action_assign", title="Play an action", words="switch animation clip take"):
+class ActionAssign(Tool, name="action_assign", title="Play an action"):
     """Choose the action that an object plays. The one that it played stays in the file."""
 
     object: ObjectName
     action: Annotated[str | None, "By default, none."] = None
 
 
-class ActionList(Tool, name="action_list", effect=Effect.READ, title="List actions", words="animation clips poses"):
+class ActionList(Tool, name="action_list", effect=Effect.READ, title="List actions"):
     """List the file's actions and saved poses, with their frames and what plays them, and the scene's timeline."""
 
 
-class TimelineSet(Tool, name="timeline_set", title="Set the timeline", words="go to frame range length duration fps"):
+class TimelineSet(Tool, name="timeline_set", title="Set the timeline"):
     """Go to a frame, or set the scene's first and last frames or its frame rate. Keys stay on their frames."""
 
     frame: Frame | None = None
@@ -86,9 +86,7 @@ class TimelineSet(Tool, name="timeline_set", title="Set the timeline", words="go
     fps: Annotated[float, Between(1, 1000)] | None = None
 
 
-class AnimationPlay(
-    Tool, name="animation_play", effect=Effect.VIEW, title="Play or pause", words="playback stop preview animation"
-):
+class AnimationPlay(Tool, name="animation_play", effect=Effect.VIEW, title="Play or pause"):
     """Start or pause playback in Blender's window."""
 
     play: bool = True

@@ -14,7 +14,7 @@ TextSize = Annotated[Extent | None, "Of the lettering. It suits the scene if lef
 Pixel = Annotated[float, Between(-100_000, 100_000)]
 
 
-class AnnotationAdd(Tool, name="annotation_add", title="Draw a note", words="sketch line stroke mark scribble"):
+class AnnotationAdd(Tool, name="annotation_add", title="Draw a note"):
     """Draw lines in the scene as a note. Notes show in the viewport, and not in renders."""
 
     strokes: Strokes
@@ -23,7 +23,7 @@ class AnnotationAdd(Tool, name="annotation_add", title="Draw a note", words="ske
     layer: Layer = "Notes"
 
 
-class AnnotationText(Tool, name="annotation_text", title="Write a note", words="label callout comment tag"):
+class AnnotationText(Tool, name="annotation_text", title="Write a note"):
     """Write a note at a point, or above an object that it then follows. With both, a line leads to the object."""
 
     text: str
@@ -34,9 +34,7 @@ class AnnotationText(Tool, name="annotation_text", title="Write a note", words="
     layer: Layer = "Notes"
 
 
-class AnnotationDimension(
-    Tool, name="annotation_dimension", title="Draw a dimension", words="measurement ruler length label size"
-):
+class AnnotationDimension(Tool, name="annotation_dimension", title="Draw a dimension"):
     """Draw a dimension line with its length, between two points or along an object's three sides as they are now."""
 
     points: Annotated[tuple[Point, Point] | None, "Its two ends."] = None
@@ -49,16 +47,14 @@ class AnnotationDimension(
     layer: Layer = "Dimensions"
 
 
-class AnnotationClear(Tool, name="annotation_clear", title="Clear notes", words="remove delete erase dimensions"):
+class AnnotationClear(Tool, name="annotation_clear", title="Clear notes"):
     """Remove the notes and dimensions of one layer, or all of this scene's."""
 
     layer: str | None = None
     hand_drawn: Annotated[bool, "Also what the user drew with Blender's Annotate tool."] = False
 
 
-class GreasePencilCreate(
-    Tool, name="grease_pencil_create", title="Draw with Grease Pencil", words="stroke 2d line art sketch drawing"
-):
+class GreasePencilCreate(Tool, name="grease_pencil_create", title="Draw with Grease Pencil"):
     """Make a Grease Pencil object from strokes. Unlike a note, it shows in renders."""
 
     strokes: Strokes
@@ -79,7 +75,7 @@ class Mark:
     colour: Colour = "red"
 
 
-class ImageMarkup(Tool, name="image_markup", title="Mark up a picture", words="annotate render arrow circle review"):
+class ImageMarkup(Tool, name="image_markup", title="Mark up a picture"):
     """Draw arrows, lines, boxes, circles and text on a copy of a picture, and save that as a PNG."""
 
     path: FilePath

@@ -13,9 +13,7 @@ Samples = Annotated[int, Between(1, 1024), "For the maps that are noisy: ao, cur
 Surroundings = Annotated[bool, "Other objects shade `ao` too. They always shade `lighting`."]
 
 
-class BakeMaps(
-    Tool, name="bake_maps", title="Bake textures", words="pbr normal map occlusion curvature id high low poly multires"
-):
+class BakeMaps(Tool, name="bake_maps", title="Bake textures"):
     """Bake a mesh's materials or shape to images, or the detail of high-poly sources or a Multires onto it.
 
     The images are packed into the file, and a UV map is added if there is no fit one. Blender is busy meanwhile, so
@@ -39,7 +37,7 @@ class BakeMaps(
     surroundings: Surroundings = False
 
 
-class BakeVertexColours(Tool, name="bake_vertex_colours", title="Bake to vertex colours", words="attribute color ao"):
+class BakeVertexColours(Tool, name="bake_vertex_colours", title="Bake to vertex colours"):
     """Bake colour, occlusion, lighting or another map into a new colour attribute of a mesh. It needs no UVs."""
 
     object: ObjectName

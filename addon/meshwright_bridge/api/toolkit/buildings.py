@@ -44,7 +44,7 @@ ItemKind = Literal[
 ]  # fmt: skip
 
 
-class CreateLevel(Tool, name="create_level", title="Add a storey", words="building floor story house architecture"):
+class CreateLevel(Tool, name="create_level", title="Add a storey"):
     """Add a storey to a building, by default on top of the others. Later walls and rooms go on it."""
 
     name: str | None = None
@@ -53,7 +53,7 @@ class CreateLevel(Tool, name="create_level", title="Add a storey", words="buildi
     building: Annotated[str | None, "A building's id or name. A new name starts another building."] = None
 
 
-class CreateWall(Tool, name="create_wall", title="Build a wall", words="building partition architecture"):
+class CreateWall(Tool, name="create_wall", title="Build a wall"):
     """Build a straight wall along a centre line. It joins walls that it meets, and is split where it crosses one."""
 
     start: PlanPoint
@@ -64,9 +64,7 @@ class CreateWall(Tool, name="create_wall", title="Build a wall", words="building
     name: str | None = None
 
 
-class CreateRoom(
-    Tool, name="create_room", title="Build a room", words="building house flat apartment floor plan interior"
-):
+class CreateRoom(Tool, name="create_room", title="Build a room"):
     """Build a room: a floor, and walls centred on its outline. Rooms whose outlines touch share the wall there.
 
     The answer lists its walls, for `add_door` and `add_window`.
@@ -81,7 +79,7 @@ class CreateRoom(
     level: OnLevel = None
 
 
-class CreateRoof(Tool, name="create_roof", title="Build a roof", words="building house gable hip ceiling"):
+class CreateRoof(Tool, name="create_roof", title="Build a roof"):
     """Put a roof on a level. A pitched one covers the rectangle around its outline, so give each wing its own."""
 
     style: RoofStyle = "gable"
@@ -92,7 +90,7 @@ class CreateRoof(Tool, name="create_roof", title="Build a roof", words="building
     name: str | None = None
 
 
-class CreateStair(Tool, name="create_stair", title="Build a stair", words="building staircase steps flight"):
+class CreateStair(Tool, name="create_stair", title="Build a stair"):
     """Build a straight flight of stairs. It cuts a well in the floor that it reaches."""
 
     position: Annotated[PlanPoint, "The middle of the bottom step's front, as [x, y] in metres."]
@@ -105,7 +103,7 @@ class CreateStair(Tool, name="create_stair", title="Build a stair", words="build
     name: str | None = None
 
 
-class AddDoor(Tool, name="add_door", title="Add a door", words="building doorway entrance wall"):
+class AddDoor(Tool, name="add_door", title="Add a door"):
     """Cut a hole in a plan's wall and hang a door in it. It is refused if it does not fit."""
 
     wall: Reference
@@ -117,7 +115,7 @@ class AddDoor(Tool, name="add_door", title="Add a door", words="building doorway
     name: str | None = None
 
 
-class AddWindow(Tool, name="add_window", title="Add a window", words="building glazing glass wall"):
+class AddWindow(Tool, name="add_window", title="Add a window"):
     """Cut a hole in a plan's wall and fit a window in it. It is refused if it does not fit."""
 
     wall: Reference
@@ -128,7 +126,7 @@ class AddWindow(Tool, name="add_window", title="Add a window", words="building g
     name: str | None = None
 
 
-class CutOpening(Tool, name="cut_opening", title="Cut an opening", words="building passage hatch hole wall"):
+class CutOpening(Tool, name="cut_opening", title="Cut an opening"):
     """Cut a bare rectangular hole in a plan's wall, such as a passage or a hatch. It is refused if it does not fit."""
 
     wall: Reference
@@ -139,9 +137,7 @@ class CutOpening(Tool, name="cut_opening", title="Cut an opening", words="buildi
     name: str | None = None
 
 
-class PlaceItem(
-    Tool, name="place_item", title="Place furniture", words="building interior sofa bed table chair appliance fixture"
-):
+class PlaceItem(Tool, name="place_item", title="Place furniture"):
     """Place a piece of furniture, either at `position` or in a free spot of `room`. The answer says what it hits."""
 
     kind: ItemKind
@@ -156,7 +152,7 @@ class PlaceItem(
     name: str | None = None
 
 
-class FurnishRoom(Tool, name="furnish_room", title="Furnish a room", words="building interior furniture decorate"):
+class FurnishRoom(Tool, name="furnish_room", title="Furnish a room"):
     """Furnish a room for its type, around what is there already, and say what did not fit.
 
     Add doors and windows first: doors keep 0.65 m clear, and nothing tall goes before a window.
@@ -167,9 +163,7 @@ class FurnishRoom(Tool, name="furnish_room", title="Furnish a room", words="buil
     replace: Annotated[bool, "Remove the room's present items first."] = False
 
 
-class FindNodes(
-    Tool, name="find_nodes", effect=Effect.READ, title="Search the floor plan", words="building list walls rooms"
-):
+class FindNodes(Tool, name="find_nodes", effect=Effect.READ, title="Search the floor plan"):
     """List the parts of the floor plan that match every filter given, with their fields."""
 
     type: NodeType | None = None
@@ -178,15 +172,13 @@ class FindNodes(
     limit: Annotated[int, Between(1, MAX_NODES)] = 100
 
 
-class DescribeNode(
-    Tool, name="describe_node", effect=Effect.READ, title="Describe part of a plan", words="building wall room area"
-):
+class DescribeNode(Tool, name="describe_node", effect=Effect.READ, title="Describe part of a plan"):
     """Describe one part of the floor plan: its fields, measures, neighbours and faults."""
 
     id: Reference
 
 
-class ExportJson(Tool, name="export_json", effect=Effect.SYSTEM, title="Export the floor plan", words="building data"):
+class ExportJson(Tool, name="export_json", effect=Effect.SYSTEM, title="Export the floor plan"):
     """Give the whole floor plan as JSON, which `apply_patch` loads back."""
 
     path: Annotated[FilePath | None, "A new file to write it to. By default it is in the answer."] = None
@@ -202,9 +194,7 @@ class Change:
     fields: Annotated[Json | None, "As `find_nodes` shows them. `create` needs `type`. Null resets a field."] = None
 
 
-class ApplyPatch(
-    Tool, name="apply_patch", title="Change the floor plan", words="building move wall delete resize load import json"
-):
+class ApplyPatch(Tool, name="apply_patch", title="Change the floor plan"):
     """Create, update and delete parts of the floor plan, or load an exported one: all or nothing.
 
     To move a wall, update its `start` and `end`. Its openings, and the walls and rooms that adjoin it, follow.
@@ -218,15 +208,11 @@ class ApplyPatch(
     expected_version: Annotated[str | None, "The `version` last seen. If the plan has changed, this is refused."] = None
 
 
-class ValidateScene(
-    Tool, name="validate_scene", effect=Effect.READ, title="Check the floor plan", words="building faults problems"
-):
+class ValidateScene(Tool, name="validate_scene", effect=Effect.READ, title="Check the floor plan"):
     """List the floor plan's faults, such as rooms with no door, openings off their wall and overlapping items."""
 
 
-class CheckCollisions(
-    Tool, name="check_collisions", effect=Effect.READ, title="Check the furniture", words="building overlap clearance"
-):
+class CheckCollisions(Tool, name="check_collisions", effect=Effect.READ, title="Check the furniture"):
     """List the floor plan's items that overlap each other, a wall or a stair, or stand within 0.65 m of a door."""
 
     within: Annotated[str | None, "The id or name of a level or room."] = None

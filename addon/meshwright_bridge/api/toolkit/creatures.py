@@ -12,12 +12,7 @@ Cycle = Annotated[int, "Frames in one cycle. By default, what looks natural at t
 Amplitude = Annotated[float, "How large the movement is. 1 is natural.", Between(0.1, 2)]
 
 
-class BodyBuild(
-    Tool,
-    name="body_build",
-    title="Build an animal or a person",
-    words="creature character dog wolf horse cow cat human man figure pet quadruped",
-):
+class BodyBuild(Tool, name="body_build", title="Build an animal or a person"):
     """Build a dog, wolf, horse, cow, cat or human: one coloured, watertight body, skinned to a rig.
 
     It faces -Y with its feet on the ground. Move it by its rig, and animate it with `anim_quadruped` or `anim_loop`.
@@ -34,9 +29,7 @@ class BodyBuild(
     location: Point = (0, 0, 0)
 
 
-class RigHumanoid(
-    Tool, name="rig_humanoid", title="Fit a humanoid rig", words="autorig biped skeleton armature character bones"
-):
+class RigHumanoid(Tool, name="rig_humanoid", title="Fit a humanoid rig"):
     """Fit a skeleton to an upright character in a T-pose or an A-pose, with bone names that game engines map.
 
     The mesh may have any size, place and heading. Skin it afterwards with `rig_auto_weights`.
@@ -50,12 +43,7 @@ class RigHumanoid(
     name: str | None = None
 
 
-class RigPreset(
-    Tool,
-    name="rig_preset",
-    title="Fit an animal or machine rig",
-    words="autorig skeleton armature quadruped car robot mechanical door",
-):
+class RigPreset(Tool, name="rig_preset", title="Fit an animal or machine rig"):
     """Fit a ready-made skeleton to the bounds of a four-legged animal or a machine that faces -Y.
 
     Skin it afterwards with `rig_auto_weights`, with `rigid` for a machine.
@@ -66,9 +54,7 @@ class RigPreset(
     name: str | None = None
 
 
-class RigAutoWeights(
-    Tool, name="rig_auto_weights", title="Skin a mesh to a rig", words="bind automatic weights skinning armature deform"
-):
+class RigAutoWeights(Tool, name="rig_auto_weights", title="Skin a mesh to a rig"):
     """Skin a mesh to a rig's rest pose, so that every vertex follows up to four bones.
 
     It replaces the vertex groups of those bones, and keeps the others. At most 500,000 vertices and 500 bones.
@@ -79,9 +65,7 @@ class RigAutoWeights(
     rigid: Annotated[bool, "Each loose part follows one bone without bending, as in a machine."] = False
 
 
-class AnimLoop(
-    Tool, name="anim_loop", title="Add an idle or walk loop", words="animate cycle breathe stand walking character"
-):
+class AnimLoop(Tool, name="anim_loop", title="Add an idle or walk loop"):
     """Give a humanoid or four-legged rig a seamless idle or walk, on the spot.
 
     It knows the bones of `body_build`, `rig_humanoid`, Mixamo and Unreal. An earlier action is kept as another clip.
@@ -93,9 +77,7 @@ class AnimLoop(
     amplitude: Amplitude = 1
 
 
-class AnimQuadruped(
-    Tool, name="anim_quadruped", title="Add a four-legged gait", words="animate animal walk trot pace run cycle loop"
-):
+class AnimQuadruped(Tool, name="anim_quadruped", title="Add a four-legged gait"):
     """Make a four-legged rig from `body_build` or `rig_preset` walk, trot or pace on the spot, in a seamless loop.
 
     Move it at the speed in the result and its feet do not slide. An earlier action is kept as another clip.

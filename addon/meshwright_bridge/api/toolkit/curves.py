@@ -13,9 +13,7 @@ Spline = Annotated[
 Radius = Annotated[Distance, "Makes it a tube with closed ends."]
 
 
-class CurveCreate(
-    Tool, name="curve_create", title="Add a curve", words="spline bezier path pipe tube cable rope wire outline"
-):
+class CurveCreate(Tool, name="curve_create", title="Add a curve"):
     """Add a curve through points: a path, a tube, or a filled outline. At most 5 million faces."""
 
     points: Annotated[tuple[Point, ...], AtMost(MAX_CURVE_POINTS)]
@@ -29,9 +27,7 @@ class CurveCreate(
     settings: Settings = None
 
 
-class CurveFromEdges(
-    Tool, name="curve_from_edges", title="Make a curve from edges", words="mesh edge loop trim piping"
-):
+class CurveFromEdges(Tool, name="curve_from_edges", title="Make a curve from edges"):
     """Make a new curve that follows a mesh's edges. The mesh stays as it is."""
 
     object: ObjectName
@@ -42,14 +38,14 @@ class CurveFromEdges(
     radius: Radius = 0
 
 
-class CurveToMesh(Tool, name="curve_to_mesh", title="Convert to a mesh", words="text curve surface convert"):
+class CurveToMesh(Tool, name="curve_to_mesh", title="Convert to a mesh"):
     """Turn a curve, a text or a surface into a mesh, with its modifiers applied and its seams welded."""
 
     object: ObjectName
     keep_original: Annotated[bool, "Make the mesh a new object."] = False
 
 
-class TextCreate(Tool, name="text_create", title="Add 3D text", words="letters words sign title font lettering logo"):
+class TextCreate(Tool, name="text_create", title="Add 3D text"):
     """Add 3D text of up to 5,000 characters. It stands upright and faces the front, unless it is turned."""
 
     text: str

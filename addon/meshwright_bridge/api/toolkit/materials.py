@@ -21,9 +21,7 @@ ShaderInputs = Annotated[
 ]
 
 
-class MaterialCreate(
-    Tool, name="material_create", title="Make a material", words="procedural preset texture shader paint wood metal"
-):
+class MaterialCreate(Tool, name="material_create", title="Make a material"):
     """Make a material, plain or from a preset such as wood, brick, marble, rust or glass, and put it on objects.
 
     Patterns are at their real size, whatever an object's scale, and need no UVs. Export bakes them.
@@ -41,9 +39,7 @@ class MaterialCreate(
     inputs: ShaderInputs = None
 
 
-class MaterialSet(
-    Tool, name="material_set", title="Change a material", words="colour color tint principled shiny glow"
-):
+class MaterialSet(Tool, name="material_set", title="Change a material"):
     """Change a material's colour, roughness or any other input. A preset keeps its pattern; other links are cut."""
 
     material: str
@@ -53,7 +49,7 @@ class MaterialSet(
     inputs: ShaderInputs = None
 
 
-class MaterialAssign(Tool, name="material_assign", title="Assign a material", words="apply slot paint faces"):
+class MaterialAssign(Tool, name="material_assign", title="Assign a material"):
     """Put a material on objects: all over, in one slot, or on some faces."""
 
     objects: ObjectNames
@@ -63,9 +59,7 @@ class MaterialAssign(Tool, name="material_assign", title="Assign a material", wo
     selected_faces: Annotated[bool, "Only the faces that are selected."] = False
 
 
-class MaterialTexture(
-    Tool, name="material_texture", title="Add an image texture", words="picture map normal decal pbr"
-):
+class MaterialTexture(Tool, name="material_texture", title="Add an image texture"):
     """Feed one channel of a material from an image file, with the right colour space and nodes."""
 
     material: str
@@ -75,13 +69,13 @@ class MaterialTexture(
     repeat: Annotated[float, Between(0.001, 10_000), "Times across the UV map."] = 1
 
 
-class MaterialList(Tool, name="material_list", title="List materials", effect=Effect.READ, words="shaders used unused"):
+class MaterialList(Tool, name="material_list", title="List materials", effect=Effect.READ):
     """List the materials with their colours, their images and the objects that wear them."""
 
     objects: Annotated[ObjectNames, "Only those that these wear."] = ()
 
 
-class MaterialPreview(Tool, name="material_preview", title="Preview a material", words="render swatch ball thumbnail"):
+class MaterialPreview(Tool, name="material_preview", title="Preview a material"):
     """Render a material on a simple shape in a studio, to a PNG file. The scene is left as it is."""
 
     picture = False

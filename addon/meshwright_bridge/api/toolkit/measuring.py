@@ -10,13 +10,7 @@ View = Literal["front", "back", "left", "right", "top", "bottom"]
 Bend = Annotated[float, Between(0, 180)]
 
 
-class Measure(
-    Tool,
-    name="measure",
-    effect=Effect.READ,
-    title="Measure objects",
-    words="size dimensions bounds surface area volume validate tolerance how big",
-):
+class Measure(Tool, name="measure", effect=Effect.READ, title="Measure objects"):
     """Measure the size, bounds, area and volume of objects taken together, and check the size against a wanted one.
 
     It is in metres along the world's axes, with modifiers and instances, up to 5 million triangles. Only closed
@@ -31,22 +25,14 @@ class Measure(
     tolerance: Annotated[Distance | None, "1 mm if left out."] = None
 
 
-class MeasureDistance(
-    Tool,
-    name="measure_distance",
-    effect=Effect.READ,
-    title="Measure a distance",
-    words="clearance gap between apart intersect overlap collide ruler",
-):
+class MeasureDistance(Tool, name="measure_distance", effect=Effect.READ, title="Measure a distance"):
     """Measure the shortest way between two things, each an object's surface or a point, and say if they intersect."""
 
     objects: Annotated[tuple[ObjectName, ...], AtMost(2), "Each counts with its children."] = ()
     points: Annotated[tuple[Point, ...], AtMost(2)] = ()
 
 
-class MeasureAngles(
-    Tool, name="measure_angles", effect=Effect.READ, title="Measure edge angles", words="dihedral sharp crease bend"
-):
+class MeasureAngles(Tool, name="measure_angles", effect=Effect.READ, title="Measure edge angles"):
     """Measure how far a mesh bends at its edges, in degrees: 0 is flat, and a cube's edge is 90."""
 
     object: ObjectName
@@ -55,13 +41,7 @@ class MeasureAngles(
     most: Annotated[Bend, "Name the edges that bend more."] = 180
 
 
-class MeasureQuality(
-    Tool,
-    name="measure_quality",
-    effect=Effect.READ,
-    title="Check a mesh",
-    words="validate audit statistics polycount manifold watertight holes normals ngons topology",
-):
+class MeasureQuality(Tool, name="measure_quality", effect=Effect.READ, title="Check a mesh"):
     """Count a mesh's parts after modifiers, and list its faults.
 
     It finds holes, non-manifold edges, flipped and degenerate faces, loose and doubled vertices, missing or
@@ -71,9 +51,7 @@ class MeasureQuality(
     object: ObjectName
 
 
-class ReferenceImageAdd(
-    Tool, name="reference_image_add", title="Add a reference image", words="blueprint background photo drawing trace"
-):
+class ReferenceImageAdd(Tool, name="reference_image_add", title="Add a reference image"):
     """Stand a picture in the viewport at a real size, to model against. It does not show in renders."""
 
     path: FilePath
@@ -85,13 +63,7 @@ class ReferenceImageAdd(
     name: str | None = None
 
 
-class SilhouetteCompare(
-    Tool,
-    name="silhouette_compare",
-    effect=Effect.READ,
-    title="Compare with a picture",
-    words="outline reference match proportions likeness",
-):
+class SilhouetteCompare(Tool, name="silhouette_compare", effect=Effect.READ, title="Compare with a picture"):
     """Compare objects' outline with that in a picture, which needs a plain or transparent background.
 
     Both are brought to the same height. It gives their overlap from 0 to 1, and how their widths differ, top first.

@@ -10,7 +10,7 @@ from .elements import Angle, Direction, Factor, Index, Which
 Cuts = Annotated[int, Between(1, 100)]
 
 
-class MeshPrimitive(Tool, name="mesh_primitive", title="Add a shape", words="create box ball tube donut suzanne new"):
+class MeshPrimitive(Tool, name="mesh_primitive", title="Add a shape"):
     """Add a cube, sphere, cylinder, cone, torus or other basic mesh, at its real size and with UVs."""
 
     type: Literal["cube", "sphere", "ico_sphere", "cylinder", "cone", "torus", "plane", "grid", "circle", "monkey"]
@@ -21,7 +21,7 @@ class MeshPrimitive(Tool, name="mesh_primitive", title="Add a shape", words="cre
     segments: Annotated[int, Between(3, 512), "Around a round shape, or along each side of a grid."] = 32
 
 
-class MeshFromData(Tool, name="mesh_from_data", title="Make a mesh from points", words="pydata polygon custom"):
+class MeshFromData(Tool, name="mesh_from_data", title="Make a mesh from points"):
     """Make a mesh object from lists of vertices and faces."""
 
     name: str
@@ -34,14 +34,14 @@ class MeshFromData(Tool, name="mesh_from_data", title="Make a mesh from points",
     smooth: bool = False
 
 
-class MeshFind(Tool, name="mesh_find", title="Find faces or edges", effect=Effect.READ, words="selection query vertex"):
+class MeshFind(Tool, name="mesh_find", title="Find faces or edges", effect=Effect.READ):
     """Count and locate faces, edges or vertices, to try out a `where`. With none, it gives those that are selected."""
 
     object: ObjectName
     where: Which = None
 
 
-class MeshSelect(Tool, name="mesh_select", title="Select faces or edges", words="vertices loop ring path deselect"):
+class MeshSelect(Tool, name="mesh_select", title="Select faces or edges"):
     """Select faces, edges or vertices for the user to see in Edit Mode. The editing tools need no selection."""
 
     object: ObjectName
@@ -49,7 +49,7 @@ class MeshSelect(Tool, name="mesh_select", title="Select faces or edges", words=
     action: Literal["set", "add", "subtract"] = "set"
 
 
-class MeshExtrude(Tool, name="mesh_extrude", title="Extrude", words="pull push out extend faces"):
+class MeshExtrude(Tool, name="mesh_extrude", title="Extrude"):
     """Pull new geometry out of faces, edges or vertices. Give `distance` or `offset`. `made` is the new end."""
 
     object: ObjectName
@@ -59,7 +59,7 @@ class MeshExtrude(Tool, name="mesh_extrude", title="Extrude", words="pull push o
     individual: Annotated[bool, "Each face by itself."] = False
 
 
-class MeshInset(Tool, name="mesh_inset", title="Inset faces", words="panel frame border recess"):
+class MeshInset(Tool, name="mesh_inset", title="Inset faces"):
     """Put a border inside faces. `made` is the inner faces."""
 
     object: ObjectName
@@ -69,7 +69,7 @@ class MeshInset(Tool, name="mesh_inset", title="Inset faces", words="panel frame
     individual: Annotated[bool, "Each face by itself."] = False
 
 
-class MeshBevel(Tool, name="mesh_bevel", title="Bevel edges", words="chamfer fillet round corners"):
+class MeshBevel(Tool, name="mesh_bevel", title="Bevel edges"):
     """Round or chamfer edges, by default those that bend by 30° or more. Bevels stop short of overlapping."""
 
     object: ObjectName
@@ -79,7 +79,7 @@ class MeshBevel(Tool, name="mesh_bevel", title="Bevel edges", words="chamfer fil
     profile: Annotated[Fraction, "0.5 is round, less is hollow and more is square."] = 0.5
 
 
-class MeshLoopCut(Tool, name="mesh_loop_cut", title="Cut edge loops", words="ring support loopcut"):
+class MeshLoopCut(Tool, name="mesh_loop_cut", title="Cut edge loops"):
     """Add edge loops across the edges given, all the way round. `where.along` [0, 0, 1] gives level loops."""
 
     object: ObjectName
@@ -88,7 +88,7 @@ class MeshLoopCut(Tool, name="mesh_loop_cut", title="Cut edge loops", words="rin
     smoothness: Fraction = 0
 
 
-class MeshSubdivide(Tool, name="mesh_subdivide", title="Subdivide", words="resolution denser detail"):
+class MeshSubdivide(Tool, name="mesh_subdivide", title="Subdivide"):
     """Cut faces or edges into smaller ones, up to 2 million faces."""
 
     object: ObjectName
@@ -97,7 +97,7 @@ class MeshSubdivide(Tool, name="mesh_subdivide", title="Subdivide", words="resol
     smoothness: Fraction = 0
 
 
-class MeshBisect(Tool, name="mesh_bisect", title="Cut with a plane", words="slice half trim section"):
+class MeshBisect(Tool, name="mesh_bisect", title="Cut with a plane"):
     """Cut a mesh along a plane, and keep both sides or one."""
 
     object: ObjectName
@@ -107,7 +107,7 @@ class MeshBisect(Tool, name="mesh_bisect", title="Cut with a plane", words="slic
     fill: Annotated[bool, "Cap the cut if a side is removed."] = True
 
 
-class MeshKnifeProject(Tool, name="mesh_knife_project", title="Cut an outline in", words="panel line stencil imprint"):
+class MeshKnifeProject(Tool, name="mesh_knife_project", title="Cut an outline in"):
     """Cut the outline of a curve, a text or a flat mesh into a surface. `made` is the faces inside it."""
 
     object: ObjectName
@@ -116,7 +116,7 @@ class MeshKnifeProject(Tool, name="mesh_knife_project", title="Cut an outline in
     through: Annotated[bool, "Also cut the faces that look away."] = False
 
 
-class MeshBoolean(Tool, name="mesh_boolean", title="Cut or merge solids", words="subtract drill hole carve union csg"):
+class MeshBoolean(Tool, name="mesh_boolean", title="Cut or merge solids"):
     """Subtract one solid from another, unite them, or keep what they share. An empty or unchanged result is refused.
 
     It changes the mesh itself, of up to 1 million faces. For one that stays live, add a BOOLEAN modifier.
@@ -128,7 +128,7 @@ class MeshBoolean(Tool, name="mesh_boolean", title="Cut or merge solids", words=
     hide_cutter: bool = True
 
 
-class MeshBridge(Tool, name="mesh_bridge", title="Bridge edge loops", words="connect tube tunnel loft"):
+class MeshBridge(Tool, name="mesh_bridge", title="Bridge edge loops"):
     """Join edge loops with new faces, by default the open rims. Two patches of faces become a tube or a tunnel."""
 
     object: ObjectName
@@ -138,7 +138,7 @@ class MeshBridge(Tool, name="mesh_bridge", title="Bridge edge loops", words="con
     smoothness: Fraction = 0
 
 
-class MeshFill(Tool, name="mesh_fill", title="Fill holes", words="cap close patch grid"):
+class MeshFill(Tool, name="mesh_fill", title="Fill holes"):
     """Close loops of edges with faces, by default every hole."""
 
     object: ObjectName
@@ -146,7 +146,7 @@ class MeshFill(Tool, name="mesh_fill", title="Fill holes", words="cap close patc
     method: Literal["ngon", "triangles", "fan", "grid"] = "ngon"
 
 
-class MeshMerge(Tool, name="mesh_merge", title="Merge vertices", words="weld doubles collapse"):
+class MeshMerge(Tool, name="mesh_merge", title="Merge vertices"):
     """Weld vertices that lie close together, or bring them all to one point."""
 
     object: ObjectName
@@ -155,7 +155,7 @@ class MeshMerge(Tool, name="mesh_merge", title="Merge vertices", words="weld dou
     distance: Distance = 0.0001
 
 
-class MeshDelete(Tool, name="mesh_delete", title="Delete or dissolve faces", words="remove edges vertices open"):
+class MeshDelete(Tool, name="mesh_delete", title="Delete or dissolve faces"):
     """Remove faces, edges or vertices."""
 
     object: ObjectName
@@ -163,14 +163,14 @@ class MeshDelete(Tool, name="mesh_delete", title="Delete or dissolve faces", wor
     dissolve: Annotated[bool, "Join what is around them, and leave no hole."] = False
 
 
-class MeshSplit(Tool, name="mesh_split", title="Split faces or edges", words="rip detach disconnect"):
+class MeshSplit(Tool, name="mesh_split", title="Split faces or edges"):
     """Detach faces from their neighbours, or rip along edges, within the same object."""
 
     object: ObjectName
     where: Which
 
 
-class MeshSeparate(Tool, name="mesh_separate", title="Separate into objects", words="loose parts split break apart"):
+class MeshSeparate(Tool, name="mesh_separate", title="Separate into objects"):
     """Move faces into a new object, or give each loose part or material its own, up to 1,000. Give `where` or `by`."""
 
     object: ObjectName
@@ -179,9 +179,7 @@ class MeshSeparate(Tool, name="mesh_separate", title="Separate into objects", wo
     name: Annotated[str | None, "For what is made."] = None
 
 
-class MeshTransform(
-    Tool, name="mesh_transform", title="Move part of a mesh", words="proportional soft grab taper bend vertices faces"
-):
+class MeshTransform(Tool, name="mesh_transform", title="Move part of a mesh"):
     """Scale, rotate and move vertices, edges or faces along the world's axes. With `radius`, those nearby follow."""
 
     object: ObjectName
@@ -194,7 +192,7 @@ class MeshTransform(
     falloff: Literal["smooth", "sphere", "root", "linear", "sharp", "constant"] = "smooth"
 
 
-class MeshEdgeSlide(Tool, name="mesh_edge_slide", title="Slide an edge loop", words="shift reposition"):
+class MeshEdgeSlide(Tool, name="mesh_edge_slide", title="Slide an edge loop"):
     """Slide edges over the faces beside them."""
 
     object: ObjectName
@@ -202,7 +200,7 @@ class MeshEdgeSlide(Tool, name="mesh_edge_slide", title="Slide an edge loop", wo
     factor: Annotated[float, Between(-1, 1), "Of the way to the next loop. Positive is up, else +X, +Y or outwards."]
 
 
-class MeshFlatten(Tool, name="mesh_flatten", title="Flatten", words="planar level align vertices"):
+class MeshFlatten(Tool, name="mesh_flatten", title="Flatten"):
     """Bring vertices onto one plane through their middle."""
 
     object: ObjectName
@@ -210,7 +208,7 @@ class MeshFlatten(Tool, name="mesh_flatten", title="Flatten", words="planar leve
     normal: Annotated[Direction | None, "By default, the plane that fits best."] = None
 
 
-class MeshShrinkwrap(Tool, name="mesh_shrinkwrap", title="Snap to a surface", words="conform project wrap drape"):
+class MeshShrinkwrap(Tool, name="mesh_shrinkwrap", title="Snap to a surface"):
     """Move vertices onto another object's surface."""
 
     object: ObjectName
@@ -221,7 +219,7 @@ class MeshShrinkwrap(Tool, name="mesh_shrinkwrap", title="Snap to a surface", wo
     offset: Annotated[Metres, "Above the surface."] = 0
 
 
-class MeshMark(Tool, name="mesh_mark", title="Mark edges", words="seam sharp crease weight vertex group clear"):
+class MeshMark(Tool, name="mesh_mark", title="Mark edges"):
     """Set or clear seams, sharpness, creases or bevel weights on edges, or put vertices in a group to name them."""
 
     object: ObjectName
@@ -234,7 +232,7 @@ class MeshMark(Tool, name="mesh_mark", title="Mark edges", words="seam sharp cre
     weight: Annotated[Fraction, "In the group. 0 takes them out."] = 1
 
 
-class MeshShade(Tool, name="mesh_shade", title="Shade smooth or flat", words="auto normals faceted shading"):
+class MeshShade(Tool, name="mesh_shade", title="Shade smooth or flat"):
     """Shade meshes smooth or flat. `auto` is smooth, and marks edges that bend by more than `angle` as sharp."""
 
     objects: ObjectNames
@@ -242,7 +240,7 @@ class MeshShade(Tool, name="mesh_shade", title="Shade smooth or flat", words="au
     angle: Angle = 30
 
 
-class MeshConvertFaces(Tool, name="mesh_convert_faces", title="Make quads or triangles", words="triangulate tris"):
+class MeshConvertFaces(Tool, name="mesh_convert_faces", title="Make quads or triangles"):
     """Pair triangles into quads, or cut faces into triangles. Pairs never cross a seam, a UV edge or a material."""
 
     object: ObjectName
@@ -251,9 +249,7 @@ class MeshConvertFaces(Tool, name="mesh_convert_faces", title="Make quads or tri
     angle: Annotated[Angle, "How bent or skewed a quad may be."] = 40
 
 
-class MeshRepair(
-    Tool, name="mesh_repair", title="Clean up a mesh", words="fix cleanup doubles normals manifold watertight holes"
-):
+class MeshRepair(Tool, name="mesh_repair", title="Clean up a mesh"):
     """Weld doubles, remove loose and collapsed geometry, and turn faces outwards. It says what faults remain."""
 
     object: ObjectName
@@ -262,7 +258,7 @@ class MeshRepair(
     largest_hole: Annotated[int, Between(3, 100_000), "In edges."] = 1000
 
 
-class MeshDecimate(Tool, name="mesh_decimate", title="Reduce polygons", words="simplify optimize low poly lighter lod"):
+class MeshDecimate(Tool, name="mesh_decimate", title="Reduce polygons"):
     """Make a mesh lighter, keeping its shape and UVs."""
 
     object: ObjectName

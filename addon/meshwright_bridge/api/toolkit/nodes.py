@@ -56,7 +56,7 @@ Outputs = Annotated[tuple[Socket, ...], AtMost(64), "New outputs of a group, whi
 Nodes = Annotated[tuple[Node, ...], AtMost(_MAX_NODES), "Nodes to add or change, in any order."]
 
 
-class NodeEdit(Tool, name="node_edit", title="Edit nodes", words="shader geometry graph connect link socket wire tidy"):
+class NodeEdit(Tool, name="node_edit", title="Edit nodes"):
     """Add, change, link and remove nodes in a material, a node group, a light or the world.
 
     A geometry node may ask for at most 6 subdivision levels and 1,000,000 elements.
@@ -71,7 +71,7 @@ class NodeEdit(Tool, name="node_edit", title="Edit nodes", words="shader geometr
     arrange: Annotated[bool, "Lay it all out in columns, even if it was arranged by hand."] = False
 
 
-class NodeGroupCreate(Tool, name="node_group_create", title="Make a node group", words="geometry nodes shader reuse"):
+class NodeGroupCreate(Tool, name="node_group_create", title="Make a node group"):
     """Make a group of geometry or shader nodes. A geometry group starts with `Geometry` passing from in to out."""
 
     name: str
@@ -81,9 +81,7 @@ class NodeGroupCreate(Tool, name="node_group_create", title="Make a node group",
     nodes: Nodes = ()
 
 
-class NodeInspect(
-    Tool, name="node_inspect", title="Read nodes", effect=Effect.READ, words="shader graph links sockets"
-):
+class NodeInspect(Tool, name="node_inspect", title="Read nodes", effect=Effect.READ):
     """List the nodes of a material, a node group, a light or the world, with their settings, values and links."""
 
     tree: TreeName = ""
@@ -91,7 +89,7 @@ class NodeInspect(
     node: Annotated[str, "Only this node, with every socket and setting that it has."] = ""
 
 
-class GeonodeSet(Tool, name="geonode_set", title="Use Geometry Nodes", words="attach modifier group inputs sliders"):
+class GeonodeSet(Tool, name="geonode_set", title="Use Geometry Nodes"):
     """Put a Geometry Nodes group on an object, or change the inputs of one that is there."""
 
     object: ObjectName
@@ -100,13 +98,13 @@ class GeonodeSet(Tool, name="geonode_set", title="Use Geometry Nodes", words="at
     modifier: Annotated[str, "Which one to change, if the object has several."] = ""
 
 
-class GeonodeInspect(Tool, name="geonode_inspect", title="Read Geometry Nodes", effect=Effect.READ, words="inputs"):
+class GeonodeInspect(Tool, name="geonode_inspect", title="Read Geometry Nodes", effect=Effect.READ):
     """List an object's Geometry Nodes modifiers with their inputs and warnings, and count what they make."""
 
     object: ObjectName
 
 
-class GeonodeRealize(Tool, name="geonode_realize", title="Apply Geometry Nodes", words="make real instances freeze"):
+class GeonodeRealize(Tool, name="geonode_realize", title="Apply Geometry Nodes"):
     """Turn what an object's Geometry Nodes make, copies included, into a plain mesh of at most 5,000,000 triangles.
 
     The modifiers above them are applied too.
@@ -115,7 +113,7 @@ class GeonodeRealize(Tool, name="geonode_realize", title="Apply Geometry Nodes",
     object: ObjectName
 
 
-class GeonodeScatter(Tool, name="geonode_scatter", title="Scatter on a surface", words="distribute forest rocks grass"):
+class GeonodeScatter(Tool, name="geonode_scatter", title="Scatter on a surface"):
     """Scatter up to 100,000 copies over a surface, as a new object with sliders. Each stands on its own origin."""
 
     surface: ObjectName
@@ -137,7 +135,7 @@ class GeonodeScatter(Tool, name="geonode_scatter", title="Scatter on a surface",
     name: str = "Scatter"
 
 
-class GeonodeArray(Tool, name="geonode_array", title="Array in a grid or ring", words="repeat rows radial hexagonal"):
+class GeonodeArray(Tool, name="geonode_array", title="Array in a grid or ring"):
     """Repeat objects in a grid, a honeycomb or rings, up to 100,000 times, as a new object with sliders."""
 
     sources: Sources
@@ -153,7 +151,7 @@ class GeonodeArray(Tool, name="geonode_array", title="Array in a grid or ring", 
     name: str = "Array"
 
 
-class GeonodeAlongCurve(Tool, name="geonode_along_curve", title="Array along a curve", words="fence posts chain path"):
+class GeonodeAlongCurve(Tool, name="geonode_along_curve", title="Array along a curve"):
     """Repeat objects along a curve, up to 100,000 times, as a new object with sliders."""
 
     sources: Sources
@@ -164,7 +162,7 @@ class GeonodeAlongCurve(Tool, name="geonode_along_curve", title="Array along a c
     name: str = "Along Curve"
 
 
-class GeonodeDeform(Tool, name="geonode_deform", title="Bend along a curve", words="deform follow path road"):
+class GeonodeDeform(Tool, name="geonode_deform", title="Bend along a curve"):
     """Lay a mesh along a curve, bending it to fit, with sliders."""
 
     object: ObjectName
@@ -177,7 +175,7 @@ class GeonodeDeform(Tool, name="geonode_deform", title="Bend along a curve", wor
     subdivisions: Annotated[int, Between(0, MAX_LEVEL), "By default, enough for it to bend."] | None = None
 
 
-class GeonodeSweep(Tool, name="geonode_sweep", title="Extrude a profile", words="sweep moulding rail pipe path"):
+class GeonodeSweep(Tool, name="geonode_sweep", title="Extrude a profile"):
     """Extrude a profile along a curve, as a new object with sliders."""
 
     profile: Annotated[ObjectName, "A curve or a flat mesh, drawn around its origin in its own XY plane. Y is up."]

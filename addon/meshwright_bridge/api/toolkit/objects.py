@@ -11,7 +11,7 @@ Factor = Annotated[float, Between(-1e6, 1e6)]
 EmptyShape = Literal["PLAIN_AXES", "ARROWS", "SINGLE_ARROW", "CIRCLE", "CUBE", "SPHERE", "CONE"]
 
 
-class EmptyCreate(Tool, name="empty_create", title="Add an empty", words="null locator pivot handle group target"):
+class EmptyCreate(Tool, name="empty_create", title="Add an empty"):
     """Add an empty: a point with no shape, to use as a parent, a pivot or a target."""
 
     name: str = "Empty"
@@ -21,16 +21,14 @@ class EmptyCreate(Tool, name="empty_create", title="Add an empty", words="null l
     children: Annotated[ObjectNames, "Objects to parent to it. They stay where they are."] = ()
 
 
-class ObjectGet(Tool, name="object_get", effect=Effect.READ, title="Read an object's settings", words="properties"):
+class ObjectGet(Tool, name="object_get", effect=Effect.READ, title="Read an object's settings"):
     """Read where an object is in the world, its custom properties, and the settings that `object_set` can change."""
 
     object: ObjectName
     all_settings: Annotated[bool, "Also those that are at their defaults."] = False
 
 
-class ObjectSet(
-    Tool, name="object_set", title="Set object properties", words="hide show visibility wireframe custom property data"
-):
+class ObjectSet(Tool, name="object_set", title="Set object properties"):
     """Set any of Blender's properties on objects or on their data, and hide or show them."""
 
     objects: ObjectNames
@@ -42,16 +40,14 @@ class ObjectSet(
     visible: Annotated[bool | None, "In the viewport and in renders."] = None
 
 
-class ObjectRename(Tool, name="object_rename", title="Rename an object", words="name call label"):
+class ObjectRename(Tool, name="object_rename", title="Rename an object"):
     """Rename an object, and its data if nothing else uses that. A name that is taken is refused."""
 
     object: ObjectName
     name: str
 
 
-class ObjectTransform(
-    Tool, name="object_transform", title="Move, turn or scale", words="translate rotate position location rotation"
-):
+class ObjectTransform(Tool, name="object_transform", title="Move, turn or scale"):
     """Move, turn or scale objects in world space, each about its own origin. Children follow.
 
     To put one thing on or beside another, use `place`.
@@ -64,9 +60,7 @@ class ObjectTransform(
     relative: Annotated[bool, "Move, turn and scale by these amounts, not to them."] = False
 
 
-class ObjectResize(
-    Tool, name="object_resize", title="Scale to a real size", words="calibrate dimensions height width fit tall"
-):
+class ObjectResize(Tool, name="object_resize", title="Scale to a real size"):
     """Scale an object with its children to a real size along the world's axes. The middle of its base stays put.
 
     Give one side, and it keeps its proportions.
@@ -79,9 +73,7 @@ class ObjectResize(
     stretch: Annotated[bool, "Change only the one side that is given."] = False
 
 
-class ObjectApplyTransforms(
-    Tool, name="object_apply_transforms", title="Apply transforms", words="freeze bake reset scale rotation"
-):
+class ObjectApplyTransforms(Tool, name="object_apply_transforms", title="Apply transforms"):
     """Bake objects' rotation and scale into their data, so that nothing moves. Shared data is copied first."""
 
     objects: ObjectNames
@@ -90,7 +82,7 @@ class ObjectApplyTransforms(
     scale: bool = True
 
 
-class ObjectSetOrigin(Tool, name="object_set_origin", title="Set the origin", words="pivot centre center hinge"):
+class ObjectSetOrigin(Tool, name="object_set_origin", title="Set the origin"):
     """Move objects' origins, and leave their shapes and children where they are. Shared data is copied first."""
 
     objects: ObjectNames
@@ -100,7 +92,7 @@ class ObjectSetOrigin(Tool, name="object_set_origin", title="Set the origin", wo
     point: Annotated[Point | None, "A place in the world, instead."] = None
 
 
-class ObjectDuplicate(Tool, name="object_duplicate", title="Duplicate an object", words="copy clone repeat row"):
+class ObjectDuplicate(Tool, name="object_duplicate", title="Duplicate an object"):
     """Copy an object with its children, once or in a row. At most 10,000 objects and 5 million new faces."""
 
     object: ObjectName
@@ -111,21 +103,21 @@ class ObjectDuplicate(Tool, name="object_duplicate", title="Duplicate an object"
     children: bool = True
 
 
-class ObjectDelete(Tool, name="object_delete", title="Delete objects", words="remove erase"):
+class ObjectDelete(Tool, name="object_delete", title="Delete objects"):
     """Delete objects, with the meshes and materials that only they used."""
 
     objects: ObjectNames
     children: Annotated[bool, "Delete their children too. Otherwise those stay where they are."] = False
 
 
-class ObjectJoin(Tool, name="object_join", title="Join objects", words="merge combine one mesh"):
+class ObjectJoin(Tool, name="object_join", title="Join objects"):
     """Join meshes, curves and texts into one mesh, which is the first. Modifiers are applied, so it looks the same."""
 
     objects: ObjectNames
     name: str | None = None
 
 
-class ObjectParent(Tool, name="object_parent", title="Set or clear a parent", words="attach child unparent group"):
+class ObjectParent(Tool, name="object_parent", title="Set or clear a parent"):
     """Make objects follow a parent or one of its bones, or with no parent set them free. They stay where they are."""
 
     objects: ObjectNames
@@ -133,14 +125,14 @@ class ObjectParent(Tool, name="object_parent", title="Set or clear a parent", wo
     bone: str | None = None
 
 
-class ObjectSelect(Tool, name="object_select", title="Select objects", selects=True, words="deselect pick active"):
+class ObjectSelect(Tool, name="object_select", title="Select objects", selects=True):
     """Select objects, and make the first one active. With none named, deselect all. Blender ends in Object Mode."""
 
     objects: ObjectNames = ()
     action: Literal["replace", "add", "remove"] = "replace"
 
 
-class CollectionCreate(Tool, name="collection_create", title="Add a collection", words="folder group layer organise"):
+class CollectionCreate(Tool, name="collection_create", title="Add a collection"):
     """Add a collection, and move objects into it with their children."""
 
     name: str
@@ -148,11 +140,11 @@ class CollectionCreate(Tool, name="collection_create", title="Add a collection",
     objects: ObjectNames = ()
 
 
-class CollectionList(Tool, name="collection_list", effect=Effect.READ, title="List collections", words="tree outliner"):
+class CollectionList(Tool, name="collection_list", effect=Effect.READ, title="List collections"):
     """List the scene's collections as a tree, with their visibility and the first 50 objects of each."""
 
 
-class CollectionMove(Tool, name="collection_move", title="Move to a collection", words="link organise folder"):
+class CollectionMove(Tool, name="collection_move", title="Move to a collection"):
     """Move objects, with their children, into a collection."""
 
     objects: ObjectNames
@@ -160,9 +152,7 @@ class CollectionMove(Tool, name="collection_move", title="Move to a collection",
     link: Annotated[bool, "Leave them in their present collections as well."] = False
 
 
-class CollectionSet(
-    Tool, name="collection_set", title="Change a collection", words="visibility hide show exclude rename nest lock"
-):
+class CollectionSet(Tool, name="collection_set", title="Change a collection"):
     """Hide, show, exclude, lock, rename or nest a collection."""
 
     collection: str
@@ -174,7 +164,7 @@ class CollectionSet(
     parent: Annotated[str | None, "The collection to move it into. `Scene Collection` is the top."] = None
 
 
-class CollectionInstance(Tool, name="collection_instance", title="Instance a collection", words="prefab copy reuse"):
+class CollectionInstance(Tool, name="collection_instance", title="Instance a collection"):
     """Add a light copy of a whole collection, which follows every change to the original."""
 
     collection: str
@@ -184,7 +174,7 @@ class CollectionInstance(Tool, name="collection_instance", title="Instance a col
     scale: Annotated[float, Between(1e-6, 1e6)] = 1
 
 
-class CollectionDelete(Tool, name="collection_delete", title="Delete a collection", words="remove ungroup"):
+class CollectionDelete(Tool, name="collection_delete", title="Delete a collection"):
     """Delete a collection. What it holds moves up a level."""
 
     collection: str

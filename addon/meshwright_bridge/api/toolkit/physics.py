@@ -12,9 +12,7 @@ Kilograms = Annotated[float, Between(0.001, 50_000), "Kilograms."]
 Colliders = Annotated[ObjectNames, "Meshes that it cannot pass through, such as the floor."]
 
 
-class RigidBodyAdd(
-    Tool, name="physics_rigid_body_add", title="Add rigid bodies", words="fall drop gravity collide tumble stack"
-):
+class RigidBodyAdd(Tool, name="physics_rigid_body_add", title="Add rigid bodies"):
     """Make meshes fall and collide, or change how they do. Then run `physics_simulate`. At most 2,000 in a scene."""
 
     objects: ObjectNames
@@ -30,7 +28,7 @@ class RigidBodyAdd(
     settings: Settings = None
 
 
-class ClothAdd(Tool, name="physics_cloth_add", title="Make cloth", words="fabric drape flag curtain tablecloth"):
+class ClothAdd(Tool, name="physics_cloth_add", title="Make cloth"):
     """Make a mesh of 25 to 50,000 vertices behave as cloth, or change its cloth. Then run `physics_simulate`."""
 
     object: ObjectName
@@ -46,7 +44,7 @@ class ClothAdd(Tool, name="physics_cloth_add", title="Make cloth", words="fabric
     settings: Settings = None
 
 
-class SoftBodyAdd(Tool, name="physics_soft_body_add", title="Make a soft body", words="jelly wobble squash jiggle"):
+class SoftBodyAdd(Tool, name="physics_soft_body_add", title="Make a soft body"):
     """Make a mesh of at most 50,000 vertices wobble and squash. Then run `physics_simulate`."""
 
     object: ObjectName
@@ -57,7 +55,7 @@ class SoftBodyAdd(Tool, name="physics_soft_body_add", title="Make a soft body", 
     settings: Settings = None
 
 
-class FluidAdd(Tool, name="physics_fluid_add", title="Add a fluid", words="water liquid smoke fire gas pour splash"):
+class FluidAdd(Tool, name="physics_fluid_add", title="Add a fluid"):
     """Make meshes give off liquid, smoke or fire inside a box, with a material. Then run `physics_simulate`.
 
     Its cache is a new folder under `caches` in the workspace. `settings` are the domain's.
@@ -73,7 +71,7 @@ class FluidAdd(Tool, name="physics_fluid_add", title="Add a fluid", words="water
     settings: Settings = None
 
 
-class ForceAdd(Tool, name="physics_force_add", title="Add a force", words="wind field turbulence vortex blow"):
+class ForceAdd(Tool, name="physics_force_add", title="Add a force"):
     """Add a force field, which pushes on every simulation. Cloth needs a wind of some hundreds to fly."""
 
     type: Literal["WIND", "FORCE", "VORTEX", "TURBULENCE", "DRAG"] = "WIND"
@@ -83,13 +81,13 @@ class ForceAdd(Tool, name="physics_force_add", title="Add a force", words="wind 
     settings: Settings = None
 
 
-class PhysicsRemove(Tool, name="physics_remove", title="Remove physics", words="delete clear simulation"):
+class PhysicsRemove(Tool, name="physics_remove", title="Remove physics"):
     """Take rigid body, cloth, soft body, fluid and collision physics off objects."""
 
     objects: ObjectNames
 
 
-class Simulate(Tool, name="physics_simulate", title="Run the simulation", words="bake physics settle drop drape"):
+class Simulate(Tool, name="physics_simulate", title="Run the simulation"):
     """Run all of the scene's physics afresh from its first frame, and stay on the last. At most 2,000 frames.
 
     Blender is busy meanwhile, and Stop works between frames. Run it again after any change.

@@ -9,12 +9,7 @@ Direction = Literal["left", "right", "front", "behind", "down", "up"]
 Relation = Literal["on", "under", "hanging", "inside", "centred", "left", "right", "front", "behind"]
 
 
-class Place(
-    Tool,
-    name="place",
-    title="Place by another object",
-    words="put set stack top above below beside next to in center position snap relation",
-):
+class Place(Tool, name="place", title="Place by another object"):
     """Put an object on, under, inside or beside another, with no coordinates. Its children come along.
 
     `on` rests it on the real surface, such as a chair's seat or a slope. `under` stands it beneath a table, and
@@ -31,9 +26,7 @@ class Place(
     centre: Annotated[bool, "If false, it moves only along the relation's own axis."] = True
 
 
-class PlaceTouching(
-    Tool, name="place_touching", title="Move until touching", words="against contact snap push slide attach close gap"
-):
+class PlaceTouching(Tool, name="place_touching", title="Move until touching"):
     """Slide an object until its surface touches another's. One that cuts into the other backs out."""
 
     object: ObjectName
@@ -42,9 +35,7 @@ class PlaceTouching(
     gap: Distance = 0
 
 
-class PlaceOnFloor(
-    Tool, name="place_on_floor", title="Drop to the floor", words="ground land fall settle rest floating sunk bed"
-):
+class PlaceOnFloor(Tool, name="place_on_floor", title="Drop to the floor"):
     """Drop objects straight down onto whatever is beneath them, or else the floor. Sunken ones come up."""
 
     objects: ObjectNames
@@ -53,7 +44,7 @@ class PlaceOnFloor(
     together: Annotated[bool, "Move them as one thing."] = False
 
 
-class PlaceAligned(Tool, name="place_aligned", title="Align objects", words="line up flush level centre center edge"):
+class PlaceAligned(Tool, name="place_aligned", title="Align objects"):
     """Line objects up along one axis, by their low sides, middles or high sides."""
 
     objects: ObjectNames
@@ -63,7 +54,7 @@ class PlaceAligned(Tool, name="place_aligned", title="Align objects", words="lin
     at: Annotated[Metres | None, "A coordinate to line up with, instead."] = None
 
 
-class PlaceSpread(Tool, name="place_spread", title="Spread evenly", words="distribute space row equal gaps arrange"):
+class PlaceSpread(Tool, name="place_spread", title="Spread evenly"):
     """Space objects with equal gaps along an axis, between the two outermost, or across a target."""
 
     objects: ObjectNames

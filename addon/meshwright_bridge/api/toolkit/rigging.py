@@ -25,7 +25,7 @@ class NewBone:
     deforms: bool = True
 
 
-class ArmatureCreate(Tool, name="armature_create", title="Create an armature", words="skeleton rig bones joints"):
+class ArmatureCreate(Tool, name="armature_create", title="Create an armature"):
     """Make an armature from a list of bones, or add bones to one. Heads and tails are places in the world."""
 
     bones: Annotated[tuple[NewBone, ...], AtMost(MAX_BONES)]
@@ -34,7 +34,7 @@ class ArmatureCreate(Tool, name="armature_create", title="Create an armature", w
     mirror: Annotated[bool, "Give each bone named `.L` or `.R` its twin across the armature's X."] = False
 
 
-class BonePose(Tool, name="bone_pose", title="Pose bones", words="bend turn rotate joint limb rest reset"):
+class BonePose(Tool, name="bone_pose", title="Pose bones"):
     """Move, turn or scale bones from their rest pose, along their own axes, where Y runs from head to tail.
 
     It works in any rotation mode, and sets no keys: follow it with `keyframe_insert` to animate.
@@ -50,7 +50,7 @@ class BonePose(Tool, name="bone_pose", title="Pose bones", words="bend turn rota
     reset: Annotated[bool, "Go back to the rest pose first."] = False
 
 
-class PoseSave(Tool, name="pose_save", title="Save a pose", words="pose library asset store"):
+class PoseSave(Tool, name="pose_save", title="Save a pose"):
     """Keep an armature's present pose under a name, as a pose asset in this file. `action_list` lists them."""
 
     armature: ObjectName
@@ -59,7 +59,7 @@ class PoseSave(Tool, name="pose_save", title="Save a pose", words="pose library 
     replace: Annotated[bool, "Replace a saved pose of that name."] = False
 
 
-class PoseApply(Tool, name="pose_apply", title="Apply a pose", words="pose library asset blend recall"):
+class PoseApply(Tool, name="pose_apply", title="Apply a pose"):
     """Put an armature in a saved pose, or in one frame of any action. It sets no keys."""
 
     armature: ObjectName
@@ -69,7 +69,7 @@ class PoseApply(Tool, name="pose_apply", title="Apply a pose", words="pose libra
     frame: Annotated[Frame | None, "Of the action. By default its first."] = None
 
 
-class BoneShapeAssign(Tool, name="bone_shape_assign", title="Give bones a shape", words="custom control widget handle"):
+class BoneShapeAssign(Tool, name="bone_shape_assign", title="Give bones a shape"):
     """Show bones as control shapes that are easy to grab. The shapes are never rendered."""
 
     armature: ObjectName
@@ -80,7 +80,7 @@ class BoneShapeAssign(Tool, name="bone_shape_assign", title="Give bones a shape"
     colour: Colour | None = None
 
 
-class ConstraintAdd(Tool, name="constraint_add", title="Add a constraint", words="follow track copy limit ik path"):
+class ConstraintAdd(Tool, name="constraint_add", title="Add a constraint"):
     """Add any of Blender's constraints to an object or a bone, such as TRACK_TO, COPY_ROTATION, CHILD_OF or IK."""
 
     object: ObjectName
@@ -91,7 +91,7 @@ class ConstraintAdd(Tool, name="constraint_add", title="Add a constraint", words
     settings: Settings = None
 
 
-class ConstraintChange(Tool, name="constraint_change", title="Change a constraint", words="influence mute retarget"):
+class ConstraintChange(Tool, name="constraint_change", title="Change a constraint"):
     """Change a constraint's settings, such as `influence`, `enabled`, `target` or `subtarget`. It gives them all."""
 
     object: ObjectName
@@ -100,7 +100,7 @@ class ConstraintChange(Tool, name="constraint_change", title="Change a constrain
     bone: OwnerBone = None
 
 
-class ConstraintRemove(Tool, name="constraint_remove", title="Remove a constraint", words="delete apply release"):
+class ConstraintRemove(Tool, name="constraint_remove", title="Remove a constraint"):
     """Take a constraint off an object or a bone."""
 
     object: ObjectName
@@ -109,9 +109,7 @@ class ConstraintRemove(Tool, name="constraint_remove", title="Remove a constrain
     keep_transform: Annotated[bool, "Stay where the constraints had put it."] = False
 
 
-class ConstraintPreset(
-    Tool, name="constraint_preset", title="Rig a mechanism", words="inverse kinematics ik piston wheel door turret"
-):
+class ConstraintPreset(Tool, name="constraint_preset", title="Rig a mechanism"):
     """Set up the constraints of a limb or a mechanism, on bones or on objects, each of which turns about its origin.
 
     IK_ARM, IK_LEG: `parts` is the forearm or shin bone. It gets a control bone, and a pole for the elbow or knee.
@@ -131,9 +129,7 @@ class ConstraintPreset(
     radius: Annotated[Extent | None, "Of a wheel. By default an object's own, or a bone's height above z = 0."] = None
 
 
-class RigValidate(
-    Tool, name="rig_validate", effect=Effect.READ, title="Check a rig", words="validate skeleton weights game export"
-):
+class RigValidate(Tool, name="rig_validate", effect=Effect.READ, title="Check a rig"):
     """List an armature's bones, and what would break it in animation or in a game engine.
 
     It checks scale, roots, left and right twins, constraints, and the weights of the meshes that it deforms.

@@ -6,13 +6,11 @@ from ..operations import Effect
 from .base import FilePath, ObjectNames, Settings, Tool
 
 
-class SceneInfo(
-    Tool, name="scene_info", effect=Effect.READ, title="Describe the scene", words="version units frames file status"
-):
+class SceneInfo(Tool, name="scene_info", effect=Effect.READ, title="Describe the scene"):
     """Give Blender's version, the file, its scenes, and this scene's units, frames, renderer and object counts."""
 
 
-class SceneNew(Tool, name="scene_new", title="Add a scene", selects=True, words="create empty copy"):
+class SceneNew(Tool, name="scene_new", title="Add a scene", selects=True):
     """Add a scene to the file. The present one is kept."""
 
     name: str
@@ -22,16 +20,14 @@ class SceneNew(Tool, name="scene_new", title="Add a scene", selects=True, words=
     switch: Annotated[bool, "Make it the current scene."] = True
 
 
-class SceneSet(Tool, name="scene_set", title="Switch or change a scene", selects=True, words="units rename gravity"):
+class SceneSet(Tool, name="scene_set", title="Switch or change a scene", selects=True):
     """Make a scene the current one, or set its properties, such as `name` or `unit_settings.length_unit`."""
 
     scene: Annotated[str | None, "The scene to switch to."] = None
     settings: Settings = None
 
 
-class SceneClear(
-    Tool, name="scene_clear", title="Clear the scene", words="delete everything all empty start over reset"
-):
+class SceneClear(Tool, name="scene_clear", title="Clear the scene"):
     """Delete all of this scene's objects and collections, hidden and excluded ones too, and all data left unused.
 
     What other scenes use stays in the file, as do assets and data with a fake user.
@@ -40,7 +36,7 @@ class SceneClear(
     keep: Annotated[ObjectNames, "Objects to leave, with their children and what they depend on."] = ()
 
 
-class Save(Tool, name="save", title="Save the file", words="save as write blend copy backup"):
+class Save(Tool, name="save", title="Save the file"):
     """Save the .blend file, or save it under another name. The user is asked before their own file is written."""
 
     path: FilePath | None = None

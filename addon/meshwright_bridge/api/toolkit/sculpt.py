@@ -9,7 +9,7 @@ from .elements import Angle, Which
 Passes = Annotated[int, Between(0, 200)]
 
 
-class SculptSetup(Tool, name="sculpt_setup", title="Prepare for sculpting", words="symmetry mirror dyntopo dynamic"):
+class SculptSetup(Tool, name="sculpt_setup", title="Prepare for sculpting"):
     """Set a mesh's symmetry and dynamic topology, ready for Sculpt Mode. The mode itself is left as it is."""
 
     object: ObjectName
@@ -18,9 +18,7 @@ class SculptSetup(Tool, name="sculpt_setup", title="Prepare for sculpting", word
     detail: Annotated[Extent | None, "The length of the edges that dynamic topology makes."] = None
 
 
-class SculptFilter(
-    Tool, name="sculpt_filter", title="Sculpt a surface", words="brush stroke draw smooth inflate noise bump dent rough"
-):
+class SculptFilter(Tool, name="sculpt_filter", title="Sculpt a surface"):
     """Smooth, inflate, roughen or otherwise reshape a dense mesh, all over or along a brush stroke.
 
     What is masked stays. With Multires, it works on the top level. Vertices times passes: 100 million at most.
@@ -37,7 +35,7 @@ class SculptFilter(
     radius: Annotated[Extent | None, "Of the brush. By default, 10% of the size."] = None
 
 
-class SculptMask(Tool, name="sculpt_mask", title="Mask for sculpting", words="protect cavity freeze"):
+class SculptMask(Tool, name="sculpt_mask", title="Mask for sculpting"):
     """Set the sculpt mask, which protects what it covers. Outside `where` it stays as it was."""
 
     object: ObjectName
@@ -47,7 +45,7 @@ class SculptMask(Tool, name="sculpt_mask", title="Mask for sculpting", words="pr
     blur: Passes = 0
 
 
-class SculptFaceSets(Tool, name="sculpt_face_sets", title="Make face sets", words="polygroups regions"):
+class SculptFaceSets(Tool, name="sculpt_face_sets", title="Make face sets"):
     """Divide a mesh into face sets, or make one new set. Give `by` or `where`. `where.face_set` then names them."""
 
     object: ObjectName
@@ -56,7 +54,7 @@ class SculptFaceSets(Tool, name="sculpt_face_sets", title="Make face sets", word
     angle: Annotated[Angle, "A bend that parts two sets."] = 30
 
 
-class SculptMultires(Tool, name="sculpt_multires", title="Change Multires levels", words="multiresolution subdivide"):
+class SculptMultires(Tool, name="sculpt_multires", title="Change Multires levels"):
     """Add, rebuild or remove the levels of a Multires modifier, which is added if need be. Up to 5 million faces."""
 
     object: ObjectName
@@ -66,7 +64,7 @@ class SculptMultires(Tool, name="sculpt_multires", title="Change Multires levels
     levels: Annotated[int, Between(0, 8), "How many to add or unsubdivide. For a deletion, the last level to keep."] = 1
 
 
-class SculptExtract(Tool, name="sculpt_extract", title="Extract a shell", words="mask armour clothing plate"):
+class SculptExtract(Tool, name="sculpt_extract", title="Extract a shell"):
     """Copy the masked part of a surface, or the faces given, into a new object with thickness."""
 
     object: ObjectName
@@ -76,7 +74,7 @@ class SculptExtract(Tool, name="sculpt_extract", title="Extract a shell", words=
     name: str | None = None
 
 
-class SculptRemesh(Tool, name="sculpt_remesh", title="Remesh", words="voxel retopology retopo quadriflow fuse even"):
+class SculptRemesh(Tool, name="sculpt_remesh", title="Remesh"):
     """Rebuild a mesh from even quads. Its UVs are lost. Voxels fuse overlapping parts, and give up to 2 million faces.
 
     Quads follow the form, need a clean surface, and take and give up to 200,000 faces.

@@ -20,7 +20,7 @@ Lens = Annotated[float, Between(1, 5000), "Focal length in millimetres."]
 Pixels = Annotated[int, Between(4, 16_384)]
 
 
-class LightAdd(Tool, name="light_add", title="Add a light", words="lamp sun spot area point illuminate"):
+class LightAdd(Tool, name="light_add", title="Add a light"):
     """Add a light, aimed at objects or else at all that is visible. Place, power and size default to suit them."""
 
     type: LightType = "AREA"
@@ -36,7 +36,7 @@ class LightAdd(Tool, name="light_add", title="Add a light", words="lamp sun spot
     settings: Settings = None
 
 
-class LightChange(Tool, name="light_change", title="Change a light", words="lamp brighter dimmer warmer aim move"):
+class LightChange(Tool, name="light_change", title="Change a light"):
     """Move, aim or change a light. What is not given stays."""
 
     light: ObjectName
@@ -52,16 +52,14 @@ class LightChange(Tool, name="light_change", title="Change a light", words="lamp
     settings: Settings = None
 
 
-class LightThreePoint(
-    Tool, name="light_three_point", title="Add three-point lighting", words="studio key fill rim product portrait"
-):
+class LightThreePoint(Tool, name="light_three_point", title="Add three-point lighting"):
     """Light objects, or all that is visible, with a key, a fill and a rim light, placed for the scene's camera."""
 
     target: Subject = ()
     brightness: Annotated[float, Between(0.01, 100)] = 1
 
 
-class CameraAdd(Tool, name="camera_add", title="Add a camera", words="view shot frame perspective orthographic"):
+class CameraAdd(Tool, name="camera_add", title="Add a camera"):
     """Add a camera that frames objects, or else all that is visible. Given a `location`, it aims from there."""
 
     target: Subject = ()
@@ -77,7 +75,7 @@ class CameraAdd(Tool, name="camera_add", title="Add a camera", words="view shot 
     settings: Settings = None
 
 
-class CameraChange(Tool, name="camera_change", title="Change a camera", words="aim frame zoom move switch active"):
+class CameraChange(Tool, name="camera_change", title="Change a camera"):
     """Move, aim or change a camera, or make it the active one. Given a `target` and no `location`, it frames that."""
 
     camera: ObjectName
@@ -93,7 +91,7 @@ class CameraChange(Tool, name="camera_change", title="Change a camera", words="a
     settings: Settings = None
 
 
-class WorldSet(Tool, name="world_set", title="Set the world", words="background environment sky hdri ambient sunset"):
+class WorldSet(Tool, name="world_set", title="Set the world"):
     """Surround the scene with a colour, a sky or an HDRI, which is packed into the file. Give one of them.
 
     It makes a new world. The old one stays in the file, and `world` brings it back.
@@ -107,9 +105,7 @@ class WorldSet(Tool, name="world_set", title="Set the world", words="background 
     rotation: Annotated[Degrees, "Turns the sky or the HDRI about Z. At 0 a sky's sun is in front, at -Y."] = 0
 
 
-class RenderSettings(
-    Tool, name="render_settings", title="Set up rendering", words="engine resolution size samples quality cycles eevee"
-):
+class RenderSettings(Tool, name="render_settings", title="Set up rendering"):
     """Set the render engine, the picture's size and its quality. It gives them as they then are.
 
     `settings` start at the scene, as in `view_settings.exposure`, `render.use_motion_blur` or `cycles.max_bounces`.
@@ -124,9 +120,7 @@ class RenderSettings(
     settings: Settings = None
 
 
-class RenderAnimation(
-    Tool, name="render_animation", effect=Effect.SYSTEM, title="Render an animation", words="video movie mp4 sequence"
-):
+class RenderAnimation(Tool, name="render_animation", effect=Effect.SYSTEM, title="Render an animation"):
     """Render frames through the scene's camera, to a silent video or to numbered images. At most 5,000 frames.
 
     As a tool it works on a copy, so Blender stays free. In a script it holds Blender until it ends.

@@ -10,7 +10,7 @@ MapName = Annotated[str | None, "By default, the active one."]
 Together = Annotated[bool, "The objects share one texture."]
 
 
-class UvUnwrap(Tool, name="uv_unwrap", title="Unwrap UVs", words="texture coordinates project lightmap box mapping"):
+class UvUnwrap(Tool, name="uv_unwrap", title="Unwrap UVs"):
     """Make or replace the UV map of meshes, of up to 1 million faces, and report its islands, coverage and stretch.
 
     `seams` needs edges marked with mesh_mark. Projections follow each object's own axes.
@@ -25,7 +25,7 @@ class UvUnwrap(Tool, name="uv_unwrap", title="Unwrap UVs", words="texture coordi
     uv_map: MapName = None
 
 
-class UvPack(Tool, name="uv_pack", title="Pack UVs", words="islands atlas layout texel density"):
+class UvPack(Tool, name="uv_pack", title="Pack UVs"):
     """Fit the UV islands that meshes have into the texture, without overlaps. Up to 1 million faces."""
 
     objects: ObjectNames

@@ -70,7 +70,8 @@ def _thicken_pinches(field: Array) -> None:
         values = _corners(field)
         for cells, numbers in pinched:
             at = np.nonzero(cells)
-            least = np.min([np.where(values[each][at] < 0, np.inf, values[each][at]) for each in numbers], axis=0)
+            outside = [np.where(values[each][at] < 0, np.inf, values[each][at]) for each in numbers]
+            least = np.min(outside, axis=0)
             for each in numbers:
                 values[each][at] = np.where(values[each][at] == least, -1e-5, values[each][at])
 
@@ -102,4 +103,6 @@ def _relaxed(points: Array, triangles: Array) -> Array:
 
 
 def _means(groups: Array, points: Array) -> Array:
-    return np.asarray(np.stack([np.bincount(groups, along) for along in points.T], 1) / np.bincount(groups)[:, None])
+    sums, counts = [np.bincount(groups, along) for along in points.T], np.bincount(groups)
+    means = np.stack(sums, 1) / counts[:, None]
+    return np.asarray(means)
