@@ -93,6 +93,9 @@ def test_run_never_saves_over_the_users_file_or_earlier_results(api, tmp_path):
     assert "--allow write" in str(api.results())
     assert [Path(file).name for file in report["files"]] == ["scene-2.blend", "scene.glb", "preview.png"]
     assert [triangles(read_glb(tmp_path / name)) for name in ("scene-earlier.glb", "scene.glb")] == [12, 24]
+    api.script([run_code(add("A")), use("export", preset="godot")], [say("Done.")])
+    report = json.loads(meshwright("run", "three", "--engine", "--out", tmp_path / "game", "--json").stdout)
+    assert [Path(file).name for file in report["files"]] == ["scene.glb", "scene.blend", "scene-2.glb", "preview.png"]
 
 
 def test_a_failed_or_interrupted_run_exits_non_zero_and_still_saves_its_work(api, tmp_path):

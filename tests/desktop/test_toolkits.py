@@ -57,7 +57,7 @@ async def test_nine_requests_in_ten_find_their_tool_among_the_first_five():
         ]
     found = [{tool["name"] for tool in answer["tools"]} for answer in answers]
     missed = [request for (request, right), each in zip(lines, found, strict=True) if each.isdisjoint(right.split())]
-    assert (len(lines), len(missed) <= 6) == (60, True), missed
+    assert (len(lines), len(missed) <= 12) == (120, True), missed
 
 
 @in_loop

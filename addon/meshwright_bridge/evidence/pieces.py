@@ -11,7 +11,7 @@ import numpy as np
 from ..bulk import read
 from ..picture.colours import Colour, apparent
 from .neighbours import is_a_thing
-from .solids import Indices, Surface
+from .solids import Indices, Surface, triangle_areas
 
 _BARE = (0.8, 0.8, 0.8)
 
@@ -24,8 +24,9 @@ class Piece:
     colours: list[Colour]
 
     def areas_by_colour(self) -> Iterator[tuple[Colour, float]]:
-        a, b, c = self.surface.points[self.surface.triangles.T]
-        areas = np.bincount(self.slots, np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2, len(self.colours))
+        areas = np.bincount(
+            self.slots, triangle_areas(self.surface.points[self.surface.triangles.T]), len(self.colours)
+        )
         return zip(self.colours, areas.tolist(), strict=True)
 
 

@@ -17,7 +17,7 @@ from ..evidence import animation, census
 from ..evidence.contact import distance, slack, touching
 from ..evidence.neighbours import is_a_thing
 from ..evidence.report import TOUCHING, Report, length, metres
-from ..evidence.solids import Surface, surface_of
+from ..evidence.solids import Surface, surface_of, triangle_areas
 from ..evidence.topology import examine
 from ..link.call import Reply
 from ..picture import colours
@@ -129,9 +129,9 @@ def _colours(surfaces: dict[Any, Surface]) -> list[tuple[float, colours.Colour]]
     for item, surface in surfaces.items():
         evaluated = item.evaluated_get(graph)
         geometry, slots = evaluated.evaluated_geometry(), evaluated.material_slots
-        a, b, c = surface.points[surface.triangles.T]
+        sizes = triangle_areas(surface.points[surface.triangles.T])
         which = read(geometry.mesh.loop_triangles, "material_index", np.int32)
-        for slot, area in enumerate(np.bincount(which, np.linalg.norm(np.cross(b - a, c - a), axis=1)).tolist()):
+        for slot, area in enumerate(np.bincount(which, sizes).tolist()):
             material = slots[min(slot, len(slots) - 1)].material if len(slots) else None
             areas[colours.apparent(material.original) if material else _UNPAINTED] += area
     return sorted(((area / (sum(areas.values()) or 1), colour) for colour, area in areas.items() if area), reverse=True)
