@@ -100,5 +100,10 @@ def test_colour_and_shade_are_baked_to_vertices(kit):
     assert shade[12] < 0.3 and shade[0] > 0.85
     kit.run("bpy.ops.object.light_add(type='SUN')")
     assert int(kit.bake_vertex_colours(object="Grid", map="lighting", samples=2)["average"][3:5], 16) > 100
+    kit.run("grid = bpy.data.objects['Grid']\ngrid.is_holdout = True\ngrid.modifiers.new('Remesh', 'REMESH')")
+    assert kit.bake_vertex_colours(object="Grid")["average"] == "#00ff00"
+    nodes = [{"name": "Cube", "type": "MeshCube"}, {"name": "Group Output", "inputs": {"Geometry": "@Cube"}}]
+    kit.geonode_set(object="Grid", group=kit.node_group_create(name="Swap", nodes=nodes)["group"])
+    assert "replace its mesh" in kit.refusal("bake_vertex_colours", object="Grid")
     kit.run("bpy.ops.object.empty_add()")
     assert "MESH" in kit.refusal("bake_vertex_colours", object="Empty")

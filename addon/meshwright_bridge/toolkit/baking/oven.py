@@ -105,8 +105,19 @@ class Oven:
         colours.active_color = layer = colours.new("meshwright_baked", "FLOAT_COLOR", "CORNER")
         layer_name = layer.name
         self._dress(name)
+        self._require_corners(layer_name)
         self._bake(name, target="VERTEX_COLORS")
         return np.nan_to_num(read(colours[layer_name].data, "color", np.float32, 4))
+
+    def _require_corners(self, layer: str) -> None:
+        """Blender crashes if the modifiers put another mesh in place of the one whose corners it bakes."""
+        item, view = self._target.item, self._scene.view_layers[0]
+        for modifier in item.modifiers:
+            modifier.show_viewport = modifier.show_render
+        view.update()
+        mesh = item.evaluated_get(view.depsgraph).data
+        if layer not in mesh.attributes or not mesh.polygons:
+            raise BridgeError(f"The modifiers of {self._target.original.name!r} replace its mesh. Apply them first.")
 
     def _dress(self, name: str) -> None:
         for each in (self._target, *self._sources):

@@ -25,6 +25,7 @@ from .paints import ID_MAPS
 from .unwrapping import fit_uv_map
 
 _MOST_SAMPLES = 1_000_000_000
+_LOSING_CORNERS = ("BUILD", "DECIMATE", "MASK", "REMESH", "SCREW", "SKIN")
 _SEEN = ("colour", "emission", "lighting", *ID_MAPS)
 _BLANKS = {"normal": (0.5, 0.5, 1), "height": (0.5, 0.5, 0.5)} | dict.fromkeys(ID_MAPS, (0, 0, 0))
 
@@ -70,6 +71,9 @@ def bake_vertex_colours(order: BakeVertexColours) -> Json:
     with passing_scene() as scene:
         copy = item.copy()  # With its modifiers, through which Blender finds the mesh's own corners.
         copy.data, copy.hide_render, copy.hide_viewport = mesh.copy(), False, False
+        copy.is_holdout, copy.is_shadow_catcher, copy.visible_camera = False, False, True
+        for modifier in [each for each in copy.modifiers if each.type in _LOSING_CORNERS]:
+            copy.modifiers.remove(modifier)
         scene.collection.objects.link(copy)
         target = StandIn(item, copy, [slot.material for slot in item.material_slots] or [None])
         values = Oven(scene, target, [], order.samples, surroundings=order.surroundings).corners(order.map)
