@@ -127,7 +127,8 @@ def surface_of(item: Any) -> Surface | None:
 
 
 def positions(mesh: Any) -> NDArray[Any]:
-    return read(mesh.attributes["position"].data, "vector", np.float32, 3)
+    layer = mesh.attributes.get("position")  # An empty mesh may have none.
+    return read(layer.data, "vector", np.float32, 3) if layer else np.empty((0, 3), np.float32)
 
 
 def triangle_areas(corners: Points) -> Points:
