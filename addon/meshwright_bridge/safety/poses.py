@@ -1,5 +1,6 @@
 """Poses that are not keyed yet. Blender puts the keyed ones in their place when it loads a file or undoes."""
 
+from collections.abc import Container
 from operator import attrgetter
 from typing import Any
 
@@ -19,7 +20,8 @@ def read() -> Poses:
     return {item.name: _rows(item) for item in animated if not item.library}
 
 
-def write(poses: Poses) -> None:
+def write(poses: Poses, *, but: Container[tuple[Any, str]] = ()) -> None:
+    """`but` has the objects or bones, each with a channel, that are to follow their keys."""
     evaluate()  # Or the animation would be applied after us.
     for name, rows in poses.items():
         item = bpy.data.objects.get((name, None))
@@ -28,7 +30,9 @@ def write(poses: Poses) -> None:
         for index in np.flatnonzero((now != rows).any(axis=1)):
             part, values = item.pose.bones[int(index) - 1] if index else item, iter(rows[index])
             for channel, size in _CHANNELS.items():
-                setattr(part, channel, [next(values) for _ in range(size)])
+                value = [next(values) for _ in range(size)]
+                if (part, channel) not in but:
+                    setattr(part, channel, value)
     evaluate()
 
 

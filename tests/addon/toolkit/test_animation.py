@@ -93,6 +93,14 @@ def test_actions_are_switched_and_none_is_lost(kit):
     assert "Rise" in kit.refusal("action_assign", object="Box", action="Rize")
     assert "before" in kit.refusal("timeline_set", end=5)
 
+    kit.run(f"bpy.context.scene.collection.objects.link({BOX}.copy())")
+    kit.run(f"{BOX}.location.z = 7")
+    assert kit.keyframe_insert(object="Box", property="scale", values=[2])["also_changed"] == ["Box.001"]
+    assert kit.value(f"[{BOX}.location.z, {BOX}.scale.z]") == [7, 2]
+    assert kit.keyframe_delete(object="Box")["also_changed"] == ["Box.001"]
+    kit.run(f"{BOX}.driver_add('scale', 0)")
+    assert "driver" in kit.refusal("keyframe_insert", object="Box", property="scale")
+
 
 def test_playback_needs_a_window(window, engine, dial):
     assert "no window" in Kit(dial(engine)).refusal("animation_play")

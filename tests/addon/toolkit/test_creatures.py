@@ -174,3 +174,14 @@ bpy.context.scene.collection.objects.link(car)
     assert kit.value(joint.format("Car Rig", "RearWheel.R"))[1:] == pytest.approx([1.3, 0.33], abs=1e-4)
     for preset in ("robot_arm", "turret", "wheel", "door", "piston", "landing_gear"):
         assert len(kit.rig_preset(mesh="Car", preset=preset)["bones"]) > 1
+
+    kit.run(add("Gate") + "\nbpy.context.object.hide_viewport = True")
+    kit.rig_preset(mesh="Gate", preset="door")
+    kit.run("bpy.context.scene.collection.objects.link(bpy.data.objects.new('Void', bpy.data.meshes.new('Void')))")
+    assert "no faces" in kit.refusal("rig_auto_weights", mesh="Void", rig="Gate Rig")
+    for name in ("First", "Second"):
+        kit.rig_humanoid(name=name)
+    kit.anim_loop(rig="First")
+    kit.bone_pose(armature="First", bones=["Head"], location=[0, 1, 0])
+    kit.anim_loop(rig="Second")
+    assert kit.value("bpy.data.objects['First'].pose.bones['Head'].location[:]") == [0, 1, 0]

@@ -68,6 +68,16 @@ def test_an_armature_is_built_posed_and_its_poses_kept(kit):
     assert "Head" in lacking
     assert "3 vertices" in loose
 
+    kit.run("rig = bpy.data.objects['Rig']\nrig.data.use_mirror_x = rig.hide_viewport = True")
+    for name, x in (("Ear.L", 1), ("Ear.R", -3)):
+        kit.armature_create(add_to="Rig", bones=[{"name": name, "head": [x, 0, 0], "tail": [x, 0, 1]}])
+    ends = kit.bone_pose(armature="Rig", bones=["Ear.L"], point_at=[5, 0, 0])["bones"]["Ear.L"]
+    assert ends["head"] + ends["tail"] == near([1, 0, 0, 2, 0, 0])
+    kit.action_create(name="Wiggle", object="Rig")
+    kit.keyframe_insert(object="Rig", bones=["Ear.L"], frames=[1, 9])
+    kit.run("bpy.data.actions['Wiggle'].asset_mark()")
+    assert "an animation" in kit.refusal("pose_save", armature="Rig", name="Wiggle", replace=True)
+
 
 def test_a_limb_keeps_its_rest_pose_and_reaches_for_its_control(kit):
     kit.armature_create(name="Rig", bones=LEG, mirror=True)

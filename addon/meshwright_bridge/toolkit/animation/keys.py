@@ -31,7 +31,7 @@ def keyframe_insert(order: KeyframeInsert) -> Json:
         raise BridgeError("Name the `property` that the values are for, such as `location`, `rotation` or `scale`.")
     refuse_past(MAX_KEYS, 4 * len(found) * len(frames), "keys")
     keys: list[Key] = sorted(zip(frames, order.values or [None] * len(frames), strict=True))
-    unkeyed = {} if order.values else poses.read()
+    unkeyed = poses.read()
     curves = []
     for channel in found:
         if action := getattr(to_change(channel.owner.id_data).animation_data, "action", None):
@@ -40,8 +40,10 @@ def keyframe_insert(order: KeyframeInsert) -> Json:
         curves += (made := _insert(channel.stored(), own, interpolation))
         if order.repeat:
             _repeat(made, order.repeat)
-    poses.write(unkeyed)  # Or keying one bone would throw away the pose of the next.
+    given = {(each.owner, each.stored().name) for each in found if order.values}
+    poses.write(unkeyed, but=given)  # Or keying one bone would throw away the pose of the next.
     result = {"actions": sorted({to_change(curve.id_data).name for curve in curves}), "curves": len(curves)}
+    result |= _sharers({each.owner.id_data for each in found})
     if not scene.frame_start <= max(frames) <= scene.frame_end:
         result["note"] = f"The scene plays frames {scene.frame_start} to {scene.frame_end}. See `timeline_set`."
     return result
@@ -59,8 +61,11 @@ def _insert(channel: Channel, keys: list[Key], interpolation: str) -> list[Any]:
             raise BridgeError(f"Blender cannot key `{channel.path}`: {str(error).strip()}") from None
         if not is_keyed:
             raise BridgeError(f"Blender cannot key `{channel.path}`. Its curve may be locked, or it may have a driver.")
+    drivers = owner.id_data.animation_data.drivers
     curves, frames = channel.curves(), {round(frame, 2) for frame, _ in keys}
     for curve in curves:
+        if (driver := drivers.find(curve.data_path, index=curve.array_index)) and not driver.mute:
+            raise BridgeError(f"`{curve.data_path}` has a driver, which would override its keys.")
         # Blender has made the keys of switches and menus jump, as they must.
         is_stepped = not channel.is_custom and owner.bl_rna.properties[channel.name].type in ("BOOLEAN", "ENUM")
         for point in () if is_stepped else curve.keyframe_points:
@@ -86,7 +91,7 @@ def _repeat(curves: list[Any], how: str) -> None:
 
 
 def keyframe_delete(order: KeyframeDelete) -> Json:
-    deleted = 0
+    deleted, changed = 0, set()
     for data, curve in _curves(order):
         points, action = curve.keyframe_points, curve.id_data
         going = [
@@ -97,7 +102,7 @@ def keyframe_delete(order: KeyframeDelete) -> Json:
         ]
         if not going:
             continue
-        to_change(data)
+        changed.add(to_change(data))
         to_change(action).update_tag()
         deleted += len(going)
         if len(going) == len(points):
@@ -108,7 +113,14 @@ def keyframe_delete(order: KeyframeDelete) -> Json:
         curve.update()
     if not deleted:
         raise BridgeError(f"{order.object!r} has no such keys. `keyframe_list` shows those that it has.")
-    return {"deleted": deleted}
+    return {"deleted": deleted} | _sharers(changed)
+
+
+def _sharers(changed: set[Any]) -> Json:
+    """A linked duplicate plays the very same keys."""
+    slots = (data.animation_data.action_slot for data in changed)
+    others = {user.name for slot in slots if slot for user in slot.users() if user not in changed}
+    return {"also_changed": sorted(others)[:20]} if others else {}
 
 
 def keyframe_list(order: KeyframeList) -> Json:

@@ -1,10 +1,12 @@
 """New objects, materials and armatures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import bpy
 
+from ...blender_context import overriding
 from .acting import acting_on
 from .values import linear_colour
 
@@ -44,10 +46,16 @@ def plain_material(name: str, colour: str, roughness: float = 0.6, metallic: flo
     return material
 
 
+@contextmanager
+def editing_bones(rig: Any) -> Iterator[Any]:
+    """With X-Axis Mirror on, placing a bone would move its twin."""
+    with overriding(rig.data, use_mirror_x=False), acting_on([rig], "EDIT"):
+        yield rig.data.edit_bones
+
+
 def add_bones(rig: Any, bones: Iterable[Bone]) -> None:
     """Parents come before their children."""
-    with acting_on([rig], "EDIT"):
-        made = rig.data.edit_bones
+    with editing_bones(rig) as made:
         for each in bones:
             bone = made.new(each.name)
             bone.head, bone.tail, bone.roll, bone.use_deform = each.head, each.tail, each.roll, each.deforms

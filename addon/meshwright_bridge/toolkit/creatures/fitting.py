@@ -14,6 +14,7 @@ from ...api.toolkit.creatures import RigHumanoid, RigPreset
 from ...blender_context import evaluate, overriding
 from ...bulk import read
 from ...evidence.solids import positions, surface_of
+from ..common.acting import acting_on
 from ..common.lookup import object_named
 from ..common.making import Bone
 from ..common.values import in_metres, in_units
@@ -56,7 +57,8 @@ def rig_preset(order: RigPreset) -> Json:
     if order.preset == "quadruped":
         bones = bones_through(quadruped_joints(points - base))
     else:
-        parts = surface.parts() if (surface := surface_of(item)) else []
+        with acting_on([item]):
+            parts = surface.parts() if (surface := surface_of(item)) else []
         boxes = [placed(part.points, turn.inverted()) - base for part in parts]
         wheels = [(box.min(axis=0) + box.max(axis=0)) / 2 for box in boxes if _is_round(np.ptp(box, axis=0))]
         bones = _machine(order.preset, np.maximum(high - low, (high - low).max() / 100), wheels)
@@ -87,7 +89,7 @@ def _made(name: str, bones: list[Bone], place: Any) -> Json:
 
 def _scattered(item: Any) -> Array:
     """Points spread evenly over its unposed surface, in world space, however few its vertices are."""
-    with ExitStack() as stack:
+    with acting_on([item]), ExitStack() as stack:
         for modifier in item.modifiers:
             if modifier.type == "ARMATURE":
                 stack.enter_context(overriding(modifier, show_viewport=False))

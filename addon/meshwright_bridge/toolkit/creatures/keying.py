@@ -8,6 +8,8 @@ import numpy as np
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.creatures import AnimLoop, AnimQuadruped
+from ...safety.poses import read as read_poses
+from ...safety.poses import write as write_poses
 from ..common.lookup import object_named, to_change
 from ..common.values import in_metres
 from .gaits import Mover
@@ -36,7 +38,7 @@ def _animate(order: AnimLoop | AnimQuadruped, motion: str) -> Json:
         raise BridgeError(f"Constraints on {', '.join(held)} would override the motion. Disable them first.")
     if rig.data.pose_position == "REST":
         raise BridgeError(f"{rig.name!r} is held in its rest position, so it would not move. Set it to Pose Position.")
-    data = rig.animation_data_create()
+    unkeyed, data = read_poses(), rig.animation_data_create()
     kept = _put_aside(data)
     action = bpy.data.actions.new(f"{rig.name.removesuffix(' Rig')} {motion}")
     slot = action.slots.new("OBJECT", rig.name)
@@ -51,6 +53,8 @@ def _animate(order: AnimLoop | AnimQuadruped, motion: str) -> Json:
     data.action = action
     data.action_slot = slot
     scene.frame_set(scene.frame_current)
+    unkeyed.pop(rig.name, None)
+    write_poses(unkeyed)  # Setting the frame throws away those of other objects.
     return {
         "rig": rig.name,
         "action": action.name,

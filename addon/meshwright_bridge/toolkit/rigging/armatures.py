@@ -12,9 +12,8 @@ from mathutils import Vector
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.rigging import ArmatureCreate, NewBone
-from ..common.acting import acting_on
 from ..common.lookup import to_change, unknown
-from ..common.making import Bone, add_bones, add_object
+from ..common.making import Bone, add_bones, add_object, editing_bones
 from .parts import rig_named
 
 _LONGEST_NAME, _SHORTEST_BONE = 63, 1e-5
@@ -83,8 +82,8 @@ def _parents_first(bones: list[NewBone], present: list[str]) -> list[NewBone]:
 
 
 def _connect(rig: Any, names: list[str]) -> None:
-    with acting_on([rig], "EDIT"):
-        for bone in (rig.data.edit_bones[name] for name in names):
+    with editing_bones(rig) as bones:
+        for bone in (bones[name] for name in names):
             if not bone.parent or (bone.head - bone.parent.tail).length > bone.length * 1e-3:
                 raise BridgeError(f"{bone.name!r} cannot be connected: its head is not at a parent's tail.")
             bone.use_connect = True

@@ -6,8 +6,8 @@ from typing import Any
 from mathutils import Quaternion, Vector
 
 from ...api.errors import BridgeError
-from ..common.acting import acting_on
 from ..common.lookup import to_change
+from ..common.making import editing_bones
 from .constraints import constrain
 from .parts import set_quaternion
 from .shapes import widget
@@ -59,8 +59,8 @@ def _pole_angle(upper: Any, line: Vector, bend: Vector) -> float:
 
 
 def _add_controls(rig: Any, name: str, pole_place: Vector, foot: str | None) -> list[str]:
-    with acting_on([rig], "EDIT"):
-        bones = to_change(rig.data).edit_bones
+    to_change(rig.data)
+    with editing_bones(rig) as bones:
         lower, model = bones[name], bones[foot or name]
         top = lower.parent_recursive[-1]
         made = [bones.new(f"{prefix}_{name}") for prefix in ("IK", "Pole")]

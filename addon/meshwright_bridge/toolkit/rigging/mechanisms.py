@@ -10,9 +10,8 @@ from ...api.errors import BridgeError
 from ...api.toolkit.rigging import ConstraintPreset
 from ...blender_context import evaluate
 from ...picture.bounds import bounds_of
-from ..common.acting import acting_on
 from ..common.lookup import objects_named, to_change
-from ..common.making import add_object
+from ..common.making import add_object, editing_bones
 from .constraints import constrain, target_named
 from .limbs import add_ik
 from .parts import bones_named, is_bone, part_named, rig_named, world_matrix
@@ -71,8 +70,9 @@ def _piston(parts: list[Any], rig: Any) -> list[Any]:
 
 
 def _mount_bones(rig: Any, names: list[str]) -> list[Any]:
-    with acting_on([rig], "EDIT"):
-        bones, made = to_change(rig.data).edit_bones, []
+    to_change(rig.data)
+    made = []
+    with editing_bones(rig) as bones:
         for name in names:
             mount, bone = bones.new(f"Mount_{name}"), bones[name]
             mount.head, mount.tail = bone.head, bone.head + bone.vector / 5

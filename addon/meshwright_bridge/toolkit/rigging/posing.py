@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Euler, Matrix, Quaternion, Vector
 
 from ...api import Json
@@ -12,6 +13,7 @@ from ...api.errors import BridgeError
 from ...api.toolkit.rigging import BonePose, PoseApply, PoseSave
 from ...blender_context import evaluate
 from ...exchange.clips import curves_of
+from ..common.acting import acting_on
 from ..common.lookup import named, to_change
 from ..common.values import point_in_metres
 from .parts import (
@@ -29,6 +31,11 @@ _MOST_REPORTED = 20
 
 def bone_pose(order: BonePose) -> Json:
     rig = _posable(order.armature)
+    with acting_on([rig]):  # Blender does not work out the pose of a rig that is switched off.
+        return _pose(rig, order)
+
+
+def _pose(rig: Any, order: BonePose) -> Json:
     bones = bones_named(rig, order.bones)
     if not any((order.reset, order.rotation, order.location, order.scale, order.move_to, order.point_at)):
         raise BridgeError("Give a `rotation`, `location`, `scale`, `move_to`, `point_at` or `reset`.")
@@ -63,8 +70,9 @@ def pose_save(order: PoseSave) -> Json:
     rig = rig_named(order.armature)
     bones = bones_named(rig, order.bones)
     if old := bpy.data.actions.get(order.name):
-        if not (order.replace and old.asset_data):
-            way = "Pass `replace`, or choose" if old.asset_data else "It is an animation, so choose"
+        is_pose = old.asset_data and np.ptp(old.curve_frame_range) <= 1
+        if not (order.replace and is_pose):
+            way = "Pass `replace`, or choose" if is_pose else "It is an animation, so choose"
             raise BridgeError(f"There is an action {order.name!r} already. {way} another name.")
         bpy.data.actions.remove(to_change(old))
     action = bpy.data.actions.new(order.name)
