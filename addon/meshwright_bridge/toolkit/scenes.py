@@ -70,6 +70,10 @@ def scene_clear(order: SceneClear) -> Json:
     _empty(scene.collection, staying, shared | set(others))
     needed = uses.reach([*others, *staying], HOLDERS) | set(scene.collection.children_recursive)
     needed |= uses.reach(scene.collection.all_objects, HOLDERS)
+    if world := scene.rigidbody_world:  # Without these, the bodies that stay would never move again.
+        needed |= {
+            each for each in (world.collection, world.constraints) if each and staying.intersection(each.objects)
+        }
     clearable = {data for data in uses.everything if is_leftover_kind(data) or data.id_type in HOLDERS}
     doomed = clearable - needed - uses.reach(uses.everything - clearable)
     kinds = Counter(data.id_type.lower() for data in doomed)

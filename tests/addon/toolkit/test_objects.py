@@ -47,6 +47,15 @@ def test_origins_transforms_and_parents_change_without_moving_anything(kit):
     assert "mirror" in kit.refusal("object_set_origin", objects=["Arm"], point=[9, 9, 9])
 
 
+def test_custom_normals_outlast_triangles_and_a_mirror(kit):
+    build(kit, "block('Leaf', scale=(-1, 2, 1)).data.normals_split_custom_set([(0.6, 0, 0.8)] * 24)")
+    normals = "np.ravel([each.vector for each in the('Leaf').data.corner_normals]).tolist()"
+    kit.mesh_convert_faces(object="Leaf", to="triangles")
+    assert kit.value(normals) == about([0.6, 0, 0.8] * 36, 0.01)
+    kit.object_apply_transforms(objects=["Leaf"])
+    assert kit.value(normals) == about([-0.6, 0, 0.8] * 36, 0.01)
+
+
 def test_an_animated_child_keeps_its_path(kit):
     build(kit, FAMILY + "arm.keyframe_insert('location')\narm.keyframe_insert('scale')")
     before = span(kit, "Arm")
@@ -91,6 +100,7 @@ def test_names_settings_and_selection(kit):
         {"kg": 3},
     )
     assert "show_wire" in kit.refusal("object_set", objects=["Boom"], settings={"show_wir": True})
+    assert "taken" in kit.refusal("object_set", objects=["Boom"], settings={"name": "Base"})
     kit.object_set(objects=["Boom"], visible=False)
     assert kit.object_select(objects=["B*"], selects=True)["hidden_or_locked"] == ["Boom"]
     assert kit.wire.ok("get_selection") == {"mode": "OBJECT", "active": "Base", "selected": ["Base"]}
@@ -114,3 +124,11 @@ def test_collections_are_made_filled_instanced_and_deleted(kit):
     assert kit.value("'Other' in bpy.data.collections['Crane'].objects")
     kit.collection_delete(collection="Crane", contents=True)
     assert kit.wire.names() == ["Other", "Second"]
+    kit.run("collection_create('Shared', objects=['Second'])\nscene_new('Twin', 'linked', switch=False)")
+    assert kit.object_delete(objects=["Other"])["deleted"] == 1
+    kit.run("bpy.data.scenes['Twin'].collection.objects.link(block('Both'))")
+    assert kit.object_delete(objects=["Both"])["still_in_other_scenes"] == ["Both"]
+    assert "another scene" in kit.refusal("object_delete", objects=["Both"])
+    kit.collection_delete(collection="Shared", contents=True)
+    assert kit.value("bpy.context.scene.objects.keys()") == []
+    assert {"Both", "Second"} <= set(kit.value("bpy.data.scenes['Twin'].objects.keys()"))

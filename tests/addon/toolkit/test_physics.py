@@ -20,6 +20,7 @@ def test_a_body_falls_and_its_fall_is_kept(kit):
     kit.run(FLOOR + BOX + EDITING)
     assert "Nothing" in kit.refusal("physics_simulate")
     kit.physics_rigid_body_add(objects=["Cu*"], ground=["Plane"], mass=2)
+    kit.scene_clear(keep=["Cube", "Plane", "Cone"])
     assert "2,000" in kit.refusal("physics_simulate", end=5000)
     assert kit.physics_simulate(end=30)["objects"]["Cube"]["lowest_z_m"] == pytest.approx(0, abs=0.01)
     assert kit.value("bpy.context.scene.rigidbody_world.point_cache.is_baked")

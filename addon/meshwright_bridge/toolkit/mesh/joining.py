@@ -9,6 +9,8 @@ from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.elements import Where
 from ...api.toolkit.mesh import MeshBridge, MeshConvertFaces, MeshFill, MeshMerge
+from ..common.lookup import object_named
+from ..common.normals import keeping_normals
 from ..common.values import refuse_past
 from .picking import pick, pick_any
 from .walking import border, chains, converted
@@ -89,6 +91,11 @@ def mesh_merge(order: MeshMerge) -> Json:
 
 
 def mesh_convert_faces(order: MeshConvertFaces) -> Json:
+    with keeping_normals(object_named(order.object, "MESH")):
+        return _convert_faces(order)
+
+
+def _convert_faces(order: MeshConvertFaces) -> Json:
     work, angle = Workpiece(order.object), math.radians(order.angle)
     faces = pick(work, order.where, "faces")
     if order.to == "triangles":

@@ -21,7 +21,7 @@ from ..common.making import add_object
 from ..measuring.shapes import Families
 from ..measuring.sizes import MAX_LISTED
 from .properties import rename
-from .removal import delete
+from .removal import collections_in, delete, only_in_other_scenes, require_own
 
 
 def collection_create(order: CollectionCreate) -> Json:
@@ -93,14 +93,20 @@ def collection_instance(order: CollectionInstance) -> Json:
 
 def collection_delete(order: CollectionDelete) -> Json:
     collection = _below_the_top(order.collection)
-    tops = [scene.collection for scene in bpy.data.scenes]
+    tops, parents = [scene.collection for scene in bpy.data.scenes], list(map(require_own, _parents(collection)))
     doomed = {collection, *(collection.children_recursive if order.contents else ())}
     others = [each for each in (*tops, *bpy.data.collections) if each not in doomed]
+    holders = [each for each in others if collection in each.children.values()]
+    is_shared = not only_in_other_scenes().isdisjoint(holders)
     if not order.contents:
-        for parent in [each for each in others if collection in each.children.values()]:
+        for parent in parents if is_shared else holders:
             for own, theirs in ((collection.objects, parent.objects), (collection.children, parent.children)):
                 for member in set(own) - set(theirs):
                     theirs.link(member)
+    if is_shared:
+        for parent in parents:
+            to_change(parent).children.unlink(collection)
+        return {"collections_deleted": 1, "still_in_other_scenes": [collection.name]}
     shared = {child for each in others for child in each.children if child != collection}
     doomed -= shared.union(*(each.children_recursive for each in shared & doomed))
     kept = {item for each in (*tops, *bpy.data.collections) if each not in doomed for item in each.objects}
@@ -128,8 +134,7 @@ def _move(names: tuple[str, ...], collection: Any, *, link: bool = False) -> int
 
 
 def _all_in_scene() -> list[Any]:
-    top = bpy.context.scene.collection
-    return [top, *top.children_recursive]
+    return collections_in(bpy.context.scene)
 
 
 def _in_scene(name: str | None) -> Any:

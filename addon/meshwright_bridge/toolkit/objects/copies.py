@@ -9,7 +9,6 @@ from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.base import MAX_FACES, MAX_OBJECTS
 from ...api.toolkit.objects import ObjectDelete, ObjectDuplicate, ObjectJoin
-from ...blender_context import evaluate
 from ...evidence import census
 from ...exchange.stage import transform
 from ..common.acting import acting_on
@@ -20,7 +19,7 @@ from ..measuring.sizes import MAX_LISTED
 from .baking import MOVING_MODIFIERS, apply_modifiers, convert_to_mesh
 from .moving import in_parent_space, is_keyed, own_data, set_parent
 from .properties import rename
-from .removal import delete, remove
+from .removal import collections_in, delete, only_in_other_scenes, remove, require_own
 
 _MIRROR = Matrix.Diagonal((-1, 1, 1, 1))
 
@@ -47,11 +46,13 @@ def object_duplicate(order: ObjectDuplicate) -> Json:
 def duplicate(family: list[Any], *, linked: bool = False) -> Any:
     """Gives the copy of the first. The copies refer to each other as the originals do."""
     copies, scene = {member: member.copy() for member in family}, bpy.context.scene
-    own = {scene.collection, *scene.collection.children_recursive}
+    own = set(collections_in(scene))
     for member, copy in copies.items():
         if member.data and member.type != "EMPTY" and not linked:
             copy.data = member.data.copy()
-        homes = [each for each in member.users_collection if each in own and each.is_editable]
+        homes = [
+            each for each in member.users_collection if each in own and not (each.library or each.override_library)
+        ]
         for collection in homes or [scene.collection]:
             collection.objects.link(copy)
         if member.parent in copies:
@@ -65,15 +66,24 @@ def duplicate(family: list[Any], *, linked: bool = False) -> Any:
                     setattr(owner, name, copies[getattr(owner, name)])
     for member in family[1:]:
         if member.hide_get():
-            evaluate()
             copies[member].hide_set(True)
     return copies[family[0]]
 
 
 def object_delete(order: ObjectDelete) -> Json:
     items = objects_named(order.objects)
-    items = Families().of(items) if order.children else items
-    return {"deleted": len(items), "children_left": delete(items)[:MAX_LISTED]}
+    elsewhere = {item for each in only_in_other_scenes() for item in each.objects}
+    if absent := elsewhere.intersection(items).difference(bpy.context.scene.objects):
+        raise BridgeError(f"{absent.pop().name!r} is in another scene. Switch to that with `scene_set` first.")
+    doomed = set(Families().of(items) if order.children else items)
+    for collection in collections_in(bpy.context.scene):
+        for item in doomed.intersection(collection.objects):
+            require_own(collection)
+            if item in elsewhere:
+                collection.objects.unlink(item)
+    result = {"deleted": len(doomed), "children_left": delete(doomed - elsewhere)[:MAX_LISTED]}
+    kept = sorted(item.name for item in doomed & elsewhere)
+    return result | ({"still_in_other_scenes": kept[:MAX_LISTED]} if kept else {})
 
 
 def object_join(order: ObjectJoin) -> Json:

@@ -6,6 +6,7 @@ from typing import Any
 
 import bpy
 
+from ...api.errors import BridgeError
 from ..measuring.shapes import Families
 from .moving import set_parent
 
@@ -46,6 +47,24 @@ def is_protected(data: Any) -> bool:
     """Undo would not bring back a picture's unsaved paint."""
     is_live_picture = data.id_type == "IMAGE" and (data.is_dirty or data.source == "VIEWER")
     return bool(data.use_fake_user or data.asset_data or is_live_picture)
+
+
+def collections_in(scene: Any) -> list[Any]:
+    return [scene.collection, *scene.collection.children_recursive]
+
+
+def only_in_other_scenes() -> set[Any]:
+    """Collections."""
+    return {each for scene in bpy.data.scenes for each in collections_in(scene)} - set(
+        collections_in(bpy.context.scene)
+    )
+
+
+def require_own(collection: Any) -> Any:
+    """What is taken out of any other is back when the file is next opened."""
+    if collection.library or collection.override_library:
+        raise BridgeError(f"What {collection.name!r} holds is set by another file, and can be changed only there.")
+    return collection
 
 
 def remove(doomed: Iterable[Any]) -> None:

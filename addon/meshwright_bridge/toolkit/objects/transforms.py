@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import groupby
 from typing import Any
 
@@ -18,6 +19,7 @@ from ...exchange.clips import active_curves
 from ...picture.survey import Points
 from ..common.acting import acting_on
 from ..common.lookup import object_named, objects_named, to_change
+from ..common.normals import keeping_normals
 from ..common.values import point_in_metres
 from ..measuring.shapes import Families, ancestors, area_vectors, is_closed, middle, parent_space, shape_of, world_of
 from ..measuring.sizes import MAX_LISTED, bounds_in_metres
@@ -117,16 +119,18 @@ def object_apply_transforms(order: ObjectApplyTransforms) -> Json:
         if is_keyed(item) or item.instance_collection or (has_keyed_bones and (item.scale - _ONES).length > 1e-5):
             raise BridgeError(f"{item.name!r} has keyframes or is an instance, so this would move it.")
     for generation in _parents_first(items):
-        _apply(generation, **parts)
+        with ExitStack() as stack:
+            for item in generation:
+                if to_change(item).data:
+                    own_data(item)
+                stack.enter_context(keeping_normals(item))
+            _apply(generation, **parts)
     result = {"applied": len(items), "skipped": [item.name for item in skipped]}
     modified = [item.name for item in items if item.modifiers]
     return result | ({"modifiers_now_use_the_new_axes_and_scale": modified[:MAX_LISTED]} if modified else {})
 
 
 def _apply(items: list[Any], **parts: bool) -> None:
-    for item in items:
-        if to_change(item).data:
-            own_data(item)
     children = Families().children
     keyed = [child for item in items for child in children[item] if is_keyed(child)]
     spaces = {child: (parent_space(child), child.matrix_basis.copy()) for child in keyed}
@@ -154,18 +158,13 @@ def object_set_origin(order: ObjectSetOrigin) -> Json:
     for item in items:
         if item.type == "EMPTY" and (item.data or item.instance_collection):
             raise BridgeError(f"{item.name!r} shows a picture or a collection, which would move with its origin.")
-        members = families.shown([item]) if item.type in ("EMPTY", "ARMATURE") else [item]
-        before, world = shape_of(members), world_of(item)
-        origin = Vector(order.point or _origin(before, order.to))
-        back = Matrix.Translation(-(world.inverted_safe() @ origin))
-        if item.data:
-            own_data(item).transform(back, **({} if item.type == "ARMATURE" else {"shape_keys": True}))
-            item.data.update_tag()
-        for child in families.children[item]:
-            if child.parent_type in ("OBJECT", "ARMATURE"):
-                to_change(child).matrix_parent_inverse = back @ child.matrix_parent_inverse
-        move({item: np.array(origin - world.translation)})
-        after = shape_of(members)
+    members = {item: families.shown([item]) if item.type in ("EMPTY", "ARMATURE") else [item] for item in items}
+    shapes = {item: shape_of(members[item]) for item in items}
+    for generation in _parents_first(items):
+        goals = {item: Vector(order.point or _origin(shapes[item], order.to)) for item in generation}
+        move({item: _shift_contents(item, goal, families.children[item]) for item, goal in goals.items()})
+    for item, before in shapes.items():
+        after = shape_of(members[item])
         if (
             len(before.points) > 1
             and np.abs([after.low - before.low, after.high - before.high]).max() > 1e-3 * before.size
@@ -175,6 +174,19 @@ def object_set_origin(order: ObjectSetOrigin) -> Json:
             )
     origins = {item.name: point_in_metres(world_of(item).translation) for item in items[:MAX_LISTED]}
     return {"origins_m": origins} | keyframe_warning(items)
+
+
+def _shift_contents(item: Any, origin: Vector, children: list[Any]) -> Points:
+    """Gives the move of the object that brings them back."""
+    world = world_of(item)
+    back = Matrix.Translation(-(world.inverted_safe() @ origin))
+    if item.data:
+        own_data(item).transform(back, **({} if item.type == "ARMATURE" else {"shape_keys": True}))
+        item.data.update_tag()
+    for child in children:
+        if child.parent_type in ("OBJECT", "ARMATURE"):
+            to_change(child).matrix_parent_inverse = back @ child.matrix_parent_inverse
+    return np.array(origin - world.translation)
 
 
 def _origin(shape: Part, where: str) -> Any:

@@ -25,6 +25,7 @@ from ..common.lookup import named, object_named, objects_named, to_change
 from ..common.making import add_object
 from ..common.rna import apply_settings
 from ..common.values import in_units, refuse_past
+from ..measuring.shapes import world_of
 from .caches import free_bakes
 
 _FABRICS = {  # A vertex's mass, stiffness against stretching and against bending, and damping.
@@ -70,8 +71,10 @@ def physics_rigid_body_add(order: RigidBodyAdd) -> Json:
 def _make_rigid(items: list[Any], kind: str | None) -> None:
     if world := bpy.context.scene.rigidbody_world:
         free_bakes([world.point_cache])
-    if new := [item for item in items if not item.rigid_body]:
-        with acting_on(new):
+    new = [item for item in items if not item.rigid_body]
+    simulated = set(world.collection.all_objects if world and world.collection else ())
+    if outside := [item for item in items if item in new or item not in simulated]:
+        with acting_on(outside):
             bpy.ops.rigidbody.objects_add()
     for item in items:
         body = item.rigid_body
@@ -112,7 +115,7 @@ def physics_cloth_add(order: ClothAdd) -> Json:
 
 
 def _pin(item: Any, side: str) -> str:
-    reach = positions(item.data) @ np.array(item.matrix_world)[:3, :3].T @ _SIDES[side]
+    reach = positions(item.data) @ np.array(world_of(item))[:3, :3].T @ _SIDES[side]
     if np.ptp(reach) < 1e-4 * max(item.dimensions):
         raise BridgeError(f"All of {item.name!r} lies on its {side} side, so nothing would move. Pin another side.")
     to_change(item.data)

@@ -123,7 +123,11 @@ def _freeze(items: list[Any]) -> None:
         for item in items
     ]
     for item, mesh in zip(items, meshes, strict=True):
-        item.data = mesh
+        old, item.data = item.data, mesh
+        if not old.users:
+            name = old.name
+            bpy.data.meshes.remove(old)
+            mesh.name = name
         for modifier in (each for each in _split(item)[0] if each.show_viewport and each.type != "COLLISION"):
             item.modifiers.remove(modifier)
 
