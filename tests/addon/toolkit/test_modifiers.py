@@ -20,6 +20,10 @@ def test_a_stack_is_built_changed_and_applied(kit):
     assert kit.run("result = modifier_add(the('Box'), 'array')['modifier']") == "Array"
     kit.modifier_configure(object="Box", modifier="Array", settings={"count": 3}, position=0)
     assert [each["type"] for each in kit.modifier_list(object="Box")["modifiers"]] == ["ARRAY", "BEVEL"]
+    assert "vertex group" in kit.refusal("modifier_add", object="Box", type="MASK", settings={"vertex_group": "Arm"})
+    assert "no Cloth" in kit.refusal("modifier_add", object="Box", type="CLOTH", settings={"point_cache.name": "a"})
+    kit.run("try: modifier_configure('Box', 'Array', {'cuont': 2})\nexcept ValueError: pass")
+    assert all(each["shown"] for each in kit.modifier_list(object="Box")["modifiers"])
     assert "object" in kit.modifier_add(object="Box", type="BOOLEAN")["warning"]
     assert "Boolean" in kit.refusal("modifier_apply", object="Box")
     assert kit.modifier_remove(object="Box", modifier="Boolean")["left"] == ["Array", "Bevel"]
@@ -59,3 +63,5 @@ def test_geometry_nodes_inputs_are_set_in_metres(kit):
     assert "5,000,000" in kit.refusal("modifier_add", object="Box", type="SUBSURF", settings={"levels": 6})
     assert "Width" in kit.refusal("modifier_configure", object="Box", modifier="Grid", inputs={"Wide": 1})
     assert "1,000,000" in kit.refusal("modifier_configure", object="Box", modifier="Grid", inputs={"Rows": 10**9})
+    kit.modifier_add(object="Box", type="DISPLACE", settings={"strength": 0.02})
+    assert kit.value("the('Box').modifiers[1].strength") == about(2)

@@ -13,8 +13,15 @@ from .lookup import choice, named, unknown
 from .values import linear_colour
 
 # These hold code or name files, which only the guard may judge.
-_CLOSED_TYPES = ("AnimData", "Driver", "Text", "Library", "ShaderNodeScript", "IDOverrideLibrary")
+_CLOSED_TYPES = ("AnimData", "Driver", "Text", "Library", "ShaderNodeScript", "IDOverrideLibrary", "PointCache")
+_CLOSED_NAMES = ("custom_bytecode", "custom_bytecode_hash", "export_manta_script", "is_runtime_data")
 _CLOSED_SUBTYPES = ("FILE_PATH", "DIR_PATH", "FILE_NAME")
+_LENGTHS_WITH_NO_UNIT = {
+    "ortho_scale": ("Camera",),
+    "size": ("TextCurve",),
+    "strength": ("DisplaceModifier", "VolumeDisplaceModifier"),
+    "voxel_size": ("MeshToVolumeModifier", "VolumeToMeshModifier"),
+}
 _TYPE_NAMES = {"BOOLEAN": "true or false", "INT": "a whole number", "FLOAT": "a number", "STRING": "text"}
 
 
@@ -34,12 +41,16 @@ def apply_settings(owner: Any, settings: Json | None) -> None:
 
 def set_property(owner: Any, name: str, value: Any) -> None:
     rna = owner.bl_rna.properties[name]
+    if rna.type == "STRING" and "vertex_group" in name and value and isinstance(owner.id_data, bpy.types.Object):
+        named(owner.id_data.vertex_groups, str(value), "vertex group")  # Blender takes any name, and says nothing.
     try:
         setattr(owner, name, for_blender(owner, rna, value))
     except (TypeError, ValueError, RuntimeError, AttributeError, OverflowError) as error:
         raise BridgeError(f"`{name}` cannot be {value!r:.80}: {str(error).rpartition(': ')[2]}") from None
     if rna.type == "POINTER" and value and getattr(owner, name) is None:
         raise BridgeError(f"`{name}` cannot be {value!r:.80}: Blender does not take that one here.")
+    if name == "name" and isinstance(owner, bpy.types.ID) and owner.name != value:
+        raise BridgeError(f"The name {value!r:.80} is taken, or too long.")
 
 
 def read_settings(owner: Any, *, changed_only: bool = False) -> Json:
@@ -65,6 +76,7 @@ def settable(owner: Any) -> list[str]:
         if each.type != "COLLECTION"
         and each.subtype not in _CLOSED_SUBTYPES
         and not name.startswith("bl_")
+        and name not in _CLOSED_NAMES
         and (not each.is_readonly or (each.type == "POINTER" and not _is_data_block(each.fixed_type)))
         and not (each.type == "POINTER" and each.fixed_type.identifier in (*_CLOSED_TYPES, "Struct"))
     ]
@@ -113,7 +125,9 @@ def _single(owner: Any, rna: Any, value: Any) -> Any:
 
 
 def unit_factor(rna: Any) -> float:
-    return {"ROTATION": math.pi / 180, "LENGTH": 1 / metres_per_unit()}.get(rna.unit, 1) if rna.type == "FLOAT" else 1
+    owners = (getattr(bpy.types, each) for each in _LENGTHS_WITH_NO_UNIT.get(rna.identifier, ()))
+    unit = "LENGTH" if any(each.bl_rna.properties[rna.identifier] == rna for each in owners) else rna.unit
+    return {"ROTATION": math.pi / 180, "LENGTH": 1 / metres_per_unit()}.get(unit, 1) if rna.type == "FLOAT" else 1
 
 
 def _colour(text: str, subtype: str) -> tuple[float, ...]:

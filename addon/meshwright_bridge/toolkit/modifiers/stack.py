@@ -16,6 +16,7 @@ from ..common.rna import apply_settings, read_settings
 from ..common.values import refuse_past
 from ..nodes.modifier import inputs_of, set_inputs
 from ..objects.baking import MOVING_MODIFIERS, apply_modifiers
+from ..physics.fluids import check_size
 from .estimate import refuse_if_too_heavy
 
 _NEEDS = {
@@ -35,10 +36,12 @@ def modifier_add(order: ModifierAdd) -> Json:
         with acting_on([item]):
             bpy.ops.mesh.customdata_skin_add()
     try:
-        return _configure(item, modifier, order)
+        _configure(item, modifier, order)
+        _refuse_if_too_much(item, modifier, len(item.modifiers), order)
     except BaseException:
         item.modifiers.remove(modifier)
         raise
+    return _described(modifier, everything=True)
 
 
 def modifier_configure(order: ModifierConfigure) -> Json:
@@ -46,8 +49,13 @@ def modifier_configure(order: ModifierConfigure) -> Json:
         raise BridgeError("Give `settings`, `inputs` or `position`.")
     item = to_change(object_named(order.object))
     modifier = named(item.modifiers, order.modifier, "modifier")
-    with _switched_off_on_failure(item):
-        return _configure(item, modifier, order)
+    place = item.modifiers.find(modifier.name)
+    try:
+        _configure(item, modifier, order)
+    finally:  # The settings before a wrong one have been made.
+        with _switched_off_on_failure(item):
+            _refuse_if_too_much(item, modifier, place, order)
+    return _described(modifier, everything=False)
 
 
 @contextmanager
@@ -61,7 +69,7 @@ def _switched_off_on_failure(item: Any) -> Iterator[None]:
         raise
 
 
-def _configure(item: Any, modifier: Any, order: ModifierAdd | ModifierConfigure) -> Json:
+def _configure(item: Any, modifier: Any, order: ModifierAdd | ModifierConfigure) -> None:
     place = item.modifiers.find(modifier.name)
     if order.position is not None:
         try:
@@ -72,18 +80,19 @@ def _configure(item: Any, modifier: Any, order: ModifierAdd | ModifierConfigure)
             raise BridgeError("Blender keeps this modifier, or one in its way, in a fixed place.")
     apply_settings(modifier, order.settings)
     if order.inputs:
-        _set_inputs(modifier, order.inputs)
-    refuse_if_too_heavy(item, min(place, item.modifiers.find(modifier.name)))
-    return _described(modifier, everything=isinstance(order, ModifierAdd))
+        if not getattr(modifier, "node_group", None):
+            raise BridgeError("Only a NODES modifier with a `node_group` has `inputs`. Use `settings`.")
+        set_inputs(modifier, order.inputs)
 
 
-def _set_inputs(modifier: Any, values: Json) -> None:
-    if not getattr(modifier, "node_group", None):
-        raise BridgeError("Only a NODES modifier with a `node_group` has `inputs`. Use `settings`.")
-    set_inputs(modifier, values)
-    for name, value in inputs_of(modifier).items():
-        if name in values and type(value) is int and "seed" not in name.lower():
-            refuse_past(MAX_POINTS, value, f"as {name!r}")
+def _refuse_if_too_much(item: Any, modifier: Any, old_place: int, order: ModifierAdd | ModifierConfigure) -> None:
+    if order.inputs and getattr(modifier, "node_group", None):
+        for name, value in inputs_of(modifier).items():
+            if name in order.inputs and type(value) is int and "seed" not in name.lower():
+                refuse_past(MAX_POINTS, value, f"as {name!r}")
+    if order.settings and getattr(modifier, "domain_settings", None):
+        check_size(modifier.domain_settings)
+    refuse_if_too_heavy(item, min(old_place, item.modifiers.find(modifier.name)))
 
 
 def modifier_list(order: ModifierList) -> Json:
