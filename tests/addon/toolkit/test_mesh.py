@@ -203,6 +203,9 @@ def test_booleans_change_the_solid_or_are_refused(kit):
     kit.mesh_primitive(type="cube", name="Far", location=[9, 0, 0])
     assert "leave nothing" in kit.refusal("mesh_boolean", target="Far", cutter="Tool", operation="intersect")
     assert "changes nothing" in kit.refusal("mesh_boolean", target="Far", cutter="Tool")
+    kit.run("far = bpy.data.objects['Far']\nfar.hide_viewport = True\nfar.location = 2, 1, 1")
+    assert kit.mesh_boolean(target="Far", cutter="Tool")["watertight"]
+    assert kit.mesh_find(object="Far", where=TOP)["box"] == [[2, 0.5, 1.5], [2.5, 1.5, 1.5]]
 
 
 def test_a_broken_mesh_is_mended_and_a_dense_one_lightened(kit):

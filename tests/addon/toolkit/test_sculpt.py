@@ -78,6 +78,8 @@ def test_multires_levels_hold_sculpted_detail(kit):
     kit.mesh_primitive(type="cube", name="Dense")
     kit.mesh_subdivide(object="Dense", cuts=3)
     assert kit.sculpt_multires(object="Dense", action="rebuild")["levels"] == 2
+    kit.run("object_select(['Dense'])\nbpy.ops.object.mode_set(mode='SCULPT')")
+    assert "Sculpt Mode" in kit.refusal("measure", objects=["Dense"])
 
 
 def test_remeshing_keeps_the_form(kit):

@@ -46,6 +46,11 @@ def test_lights_aim_and_cameras_frame(kit):
     assert rim[0] < 900 < min(key[0], fill[0])
     assert key[1] < 0 < fill[1]
 
+    kit.run("box = bpy.data.objects['Box']\nbox.hide_viewport = True\nbox.location.x = 50")
+    kit.run("bpy.data.objects['Top'].keyframe_insert('location')")
+    moved = kit.camera_change(camera="Top", target=["Box"], azimuth=0)
+    assert (moved["location_m"][0], "Keyframes" in moved["warning"]) == (pytest.approx(50, abs=0.01), True)
+
 
 def test_an_hdri_and_the_old_world_outlast_a_save(engine, dial, workspace):
     kit = Kit(dial(engine))

@@ -49,8 +49,7 @@ def select_only(items: Sequence[Any], active: Any) -> None:
 def acting_on(items: Sequence[Any], mode: str = "OBJECT") -> Iterator[None]:
     """They alone are selected, and the first is active, however they were hidden, locked or switched off."""
     with ExitStack() as stack:
-        for item in items:
-            stack.enter_context(_within_reach(item))
+        stack.enter_context(_within_reach(items))
         evaluate()
         stack.enter_context(keeping_selection())
         select_only(items, items[0])
@@ -66,30 +65,38 @@ def acting_on(items: Sequence[Any], mode: str = "OBJECT") -> Iterator[None]:
 
 
 @contextmanager
-def _within_reach(item: Any) -> Iterator[None]:
+def _within_reach(items: Sequence[Any]) -> Iterator[None]:
     root, space = bpy.context.scene.collection, bpy.context.space_data
-    is_outside_local_view = space and getattr(space, "local_view", None) and not item.local_view_get(space)
-    locked = item.hide_select or any(each.hide_select for each in item.users_collection)
-    if item.visible_get() and not locked and not is_outside_local_view:
+    is_local = getattr(space, "local_view", None)
+    outside = {item.session_uid for item in items if is_local and not item.local_view_get(space)}
+    locked = {item for each in (root, *root.children_recursive) if each.hide_select for item in each.all_objects}
+    away = [
+        item
+        for item in items
+        if item.hide_select or item in locked or item.session_uid in outside or not item.visible_get()
+    ]
+    if not away:
         yield
         return
-    uid, lent = item.session_uid, root not in item.users_collection
-    flags = {"hide_viewport": item.hide_viewport, "hide_select": item.hide_select}
-    if lent:
-        root.objects.link(item)
-    item.hide_viewport = item.hide_select = False
+    flags = {item.session_uid: (item.hide_viewport, item.hide_select) for item in away}
+    lent = set(flags).difference(bulk.ids_in(root.objects).tolist())
+    for item in away:
+        if item.session_uid in lent:
+            root.objects.link(item)
+        item.hide_viewport = item.hide_select = False
     evaluate()
-    was_hidden = item.hide_get()
-    item.hide_set(False)
-    if is_outside_local_view:
-        item.local_view_set(space, True)
+    hidden = {item.session_uid for item in away if item.hide_get()}
+    for item in away:
+        item.hide_set(False)
+        if item.session_uid in outside:
+            item.local_view_set(space, True)
     try:
         yield
     finally:
-        for kept in bulk.having(bpy.data.objects, [uid]):  # A join removes objects.
-            if is_outside_local_view:
-                kept.local_view_set(space, False)
-            kept.hide_set(was_hidden)
-            kept.hide_viewport, kept.hide_select = flags.values()
-            if lent:
-                root.objects.unlink(kept)
+        for item in bulk.having(bpy.data.objects, flags):  # A join removes objects.
+            if item.session_uid in outside:
+                item.local_view_set(space, False)
+            item.hide_set(item.session_uid in hidden)
+            item.hide_viewport, item.hide_select = flags[item.session_uid]
+            if item.session_uid in lent:
+                root.objects.unlink(item)

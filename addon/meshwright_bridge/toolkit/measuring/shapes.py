@@ -109,6 +109,11 @@ def pieces_of(items: list[Any]) -> list[Piece]:
 def require_evaluated(item: Any) -> None:
     if not evaluated(item).is_evaluated and any(each.show_viewport for each in item.modifiers):
         raise BridgeError(f"{item.name!r} is switched off, so Blender does not work out its modifiers. Show it first.")
+    if item.mode == "SCULPT" and (
+        item.use_dynamic_topology_sculpting
+        or any(each.type == "MULTIRES" and each.show_viewport and each.sculpt_levels for each in item.modifiers)
+    ):
+        raise BridgeError(f"Blender keeps the sculpted detail of {item.name!r} to itself until Sculpt Mode is left.")
 
 
 def _of_object(item: Any) -> Iterator[Piece]:

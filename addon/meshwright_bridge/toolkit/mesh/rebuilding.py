@@ -15,6 +15,7 @@ from ...evidence.topology import examine
 from ...exchange.stage import transform
 from ..common.lookup import named, object_named, to_change
 from ..common.values import refuse_past
+from ..measuring.shapes import world_of
 from .cutting import own_mesh, part_count
 from .stand_ins import SHAPED, overwrite, refuse_if_layered, shown_mesh, stand_in
 from .workpiece import area_of, sharers, turn_and_scale
@@ -31,7 +32,7 @@ def mesh_boolean(order: MeshBoolean) -> Json:
         if not (tool.data.polygons and target.data.polygons):
             raise BridgeError("The target and the cutter both need faces.")
         refuse_past(_MAX_BOOLEAN_FACES, len(tool.data.polygons) + len(target.data.polygons), "faces")
-        transform(tool.data, target.matrix_world.inverted() @ cutter.matrix_world)
+        transform(tool.data, world_of(target).inverted() @ world_of(cutter))
         if cutter.type != "MESH":  # The caps of a text or a curve are loose from its sides.
             tool.modifiers.new("Weld", "WELD").merge_threshold = 1e-5 * max(tool.dimensions)
         with _modified(

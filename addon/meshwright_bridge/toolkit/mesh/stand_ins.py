@@ -11,6 +11,7 @@ from ...api.errors import BridgeError
 from ...exchange.stage import add_object
 from ..common.acting import acting_on
 from ..common.lookup import to_change
+from ..measuring.shapes import world_of
 
 SHAPED = ("MESH", "CURVE", "FONT", "SURFACE", "META")
 
@@ -40,7 +41,7 @@ def shown_bmesh(item: Any, origin: Any) -> Any:
     bm, mesh = bmesh.new(), shown_mesh(item)
     bm.from_mesh(mesh)
     bpy.data.meshes.remove(mesh)
-    matrix = item.matrix_world.copy()
+    matrix = world_of(item)
     matrix.translation -= origin
     bm.transform(matrix)
     if matrix.is_negative:

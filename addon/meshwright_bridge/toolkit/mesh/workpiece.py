@@ -16,6 +16,7 @@ from ...bulk import read
 from ...picture.survey import Points
 from ..common.lookup import object_named, to_change
 from ..common.values import point_in_metres
+from ..measuring.shapes import world_of
 from .walking import converted
 
 MAX_EDITED_FACES = 2_000_000
@@ -29,7 +30,7 @@ class Workpiece:
 
     def __init__(self, name: str) -> None:
         self.item = item = object_named(name, "MESH")
-        self.origin, self._matrix = item.matrix_world.to_translation(), turn_and_scale(item)
+        self.origin, self._matrix = world_of(item).to_translation(), turn_and_scale(item)
         if item.data.is_editmode:
             self.bm = bmesh.from_edit_mesh(item.data).copy()
         else:
@@ -95,7 +96,7 @@ class Workpiece:
 
 
 def turn_and_scale(item: Any) -> Any:
-    matrix = item.matrix_world.to_3x3()
+    matrix = world_of(item).to_3x3()
     if not matrix.determinant():
         raise BridgeError(f"{item.name!r} has a scale of 0. Give it a size first.")
     return matrix.to_4x4()

@@ -9,6 +9,7 @@ from ...api.errors import BridgeError
 from ...bulk import read
 from ...evidence.solids import positions
 from ...picture.survey import Points
+from ..measuring.shapes import world_of
 from ..mesh.picking import MASK
 from ..mesh.workpiece import turn_and_scale
 
@@ -18,7 +19,7 @@ class Clay:
         if not mesh.polygons:
             raise BridgeError(f"{item.name!r} has no faces.")
         self.mesh, self._matrix = mesh, np.array(turn_and_scale(item))[:3, :3]
-        self._inverse, self.origin = np.linalg.inv(self._matrix), np.array(item.matrix_world.translation)
+        self._inverse, self.origin = np.linalg.inv(self._matrix), np.array(world_of(item).translation)
         self.points: Points = positions(mesh) @ self._matrix.T + self.origin
         self.normals = normalised(read(mesh.vertex_normals, "vector", np.float32, 3) @ self._inverse)
         self.edges = read(mesh.edges, "vertices", np.int32, 2)

@@ -9,7 +9,9 @@ from ...api.errors import BridgeError
 from ...api.toolkit.staging import CameraAdd, CameraChange, LightAdd, LightChange
 from ...blender_context import evaluate
 from ...picture.bounds import Bounds, bounds_of, visible_bounds
+from ..common.acting import acting_on
 from ..common.lookup import objects_named
+from ..measuring.shapes import Families, evaluated, world_of
 
 Order = CameraAdd | CameraChange | LightAdd | LightChange
 Direction = tuple[float, float]
@@ -17,7 +19,13 @@ Direction = tuple[float, float]
 
 
 def subject_of(names: tuple[str, ...]) -> Bounds:
-    return bounds_of(objects_named(names)) if names else visible_bounds()[0]
+    if not names:
+        return visible_bounds()[0]
+    items = objects_named(names)
+    if all(evaluated(item).is_evaluated for item in items):
+        return bounds_of(items)
+    with acting_on(Families().of(items)):  # Blender does not work out where switched-off objects are.
+        return bounds_of(items)
 
 
 def is_aimed(order: Order) -> bool:
@@ -30,7 +38,7 @@ def is_turned(order: Order) -> bool:
 
 def direction_of(item: Any) -> Direction:
     """From which it looks."""
-    right, _, back = item.matrix_world.to_3x3().normalized().col
+    right, _, back = world_of(item).to_3x3().normalized().col
     return math.degrees(math.atan2(right.y, right.x)), math.degrees(math.asin(min(max(back.z, -1), 1)))
 
 
@@ -53,7 +61,7 @@ def point(item: Any, place: Vector, centre: Vector) -> None:
 
 
 def stand(item: Any, place: Any, turn: Any = None) -> None:
-    _, now, scale = item.matrix_world.decompose()
+    _, now, scale = world_of(item).decompose()
     item.matrix_world = wanted = Matrix.LocRotScale(place, turn or now, scale)
     evaluate()
     is_elsewhere = (item.matrix_world.translation - wanted.translation).length > 1e-4 * (1 + wanted.translation.length)

@@ -17,6 +17,8 @@ from ..common.lookup import object_named, to_change
 from ..common.making import add_object
 from ..common.rna import apply_settings
 from ..common.values import point_in_metres
+from ..measuring.shapes import world_of
+from ..objects.moving import keyframe_warning
 from .aiming import Direction, aim, direction_of, is_aimed, stand, subject_of
 
 _MARGIN = 1.15
@@ -40,7 +42,7 @@ def camera_change(order: CameraChange) -> Json:
     elif order.location:
         stand(item, order.location)
     apply_settings(item.data, order.settings)
-    return _described(item)
+    return _described(item) | keyframe_warning([item] if is_aimed(order) or order.location else [])
 
 
 def _adjust(item: Any, order: CameraAdd | CameraChange) -> None:
@@ -60,11 +62,11 @@ def _shoot(item: Any, order: CameraAdd | CameraChange, otherwise: Direction) -> 
     subject, lens = subject_of(order.target), item.data
     centre = Vector(order.aim_at or subject.centre)
     if isinstance(order, CameraChange) and order.aim_at and order.azimuth is None and order.elevation is None:
-        order = replace(order, location=order.location or item.matrix_world.translation[:])
+        order = replace(order, location=order.location or world_of(item).translation[:])
     aim(item, order, centre, otherwise, subject.radius * 3)
     if order.location is None or lens.type == "ORTHO":
         _frame(item, subject, centre, is_centred=bool(order.location or order.aim_at), moves=order.location is None)
-    place, whole = item.matrix_world.translation, visible_bounds()[1]
+    place, whole = world_of(item).translation, visible_bounds()[1]
     lens.clip_start = min(lens.clip_start, (place - centre).length / 20)
     lens.clip_end = max(lens.clip_end, 2 * ((place - Vector(whole.centre)).length + whole.radius))
 
@@ -75,11 +77,11 @@ def _frame(item: Any, subject: Bounds, centre: Vector, *, is_centred: bool, move
     place, width = item.camera_fit_coords(bpy.context.evaluated_depsgraph_get(), points.ravel().tolist())
     if item.data.type == "ORTHO":
         item.data.ortho_scale = width
-        place += item.matrix_world.col[2].xyz.normalized() * subject.radius * 2
+        place += world_of(item).col[2].xyz.normalized() * subject.radius * 2
     if moves:
         stand(item, place)
 
 
 def _described(item: Any) -> Json:
     is_active = bpy.context.scene.camera == item
-    return {"camera": item.name, "location_m": point_in_metres(item.matrix_world.translation), "active": is_active}
+    return {"camera": item.name, "location_m": point_in_metres(world_of(item).translation), "active": is_active}

@@ -13,6 +13,8 @@ from ..common.lookup import object_named, to_change
 from ..common.making import add_object
 from ..common.rna import apply_settings, set_property
 from ..common.values import in_units, point_in_metres
+from ..measuring.shapes import world_of
+from ..objects.moving import keyframe_warning
 from .aiming import aim, direction_of, is_aimed, is_turned, point, stand, subject_of
 
 _DAYLIGHT, _RADII_AWAY, _FROM = 3, 3, (-30, 45)
@@ -51,7 +53,7 @@ def light_change(order: LightChange) -> Json:
     if order == LightChange(order.light):
         raise BridgeError("Give something to change, such as `power`, `colour`, `location` or `target`.")
     if is_aimed(order):
-        centre, place = Vector(order.aim_at or subject_of(order.target).centre), item.matrix_world.translation.copy()
+        centre, place = Vector(order.aim_at or subject_of(order.target).centre), world_of(item).translation
         if order.location or is_turned(order):
             aim(item, order, centre, direction_of(item), (place - centre).length)
         else:
@@ -63,7 +65,7 @@ def light_change(order: LightChange) -> Json:
             raise BridgeError("A sun's strength is not in watts, so give a `power` with this change of type.")
         to_change(item.data).type = order.type
     _adjust(to_change(item.data), order)
-    return _described(item)
+    return _described(item) | keyframe_warning([item] if is_aimed(order) or order.location else [])
 
 
 def light_three_point(order: LightThreePoint) -> Json:
@@ -98,4 +100,4 @@ def _watt(light: Any) -> float:
 
 def _described(item: Any) -> Json:
     power = float(f"{item.data.energy / _watt(item.data):.4g}")
-    return {"light": item.name, "power": power, "location_m": point_in_metres(item.matrix_world.translation)}
+    return {"light": item.name, "power": power, "location_m": point_in_metres(world_of(item).translation)}
