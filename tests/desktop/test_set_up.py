@@ -44,6 +44,7 @@ def neighbour(monkeypatch, manner="the community add-on"):
                     self.request.sendall(answer)
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.daemon_threads = True  # The window may be visiting it, and cannot hang up while this waits.
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         monkeypatch.setenv("BLENDER_MCP_PORT", str(server.server_address[1]))
         yield server.server_address[1]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import fields
 from pathlib import Path
 
 from mcp import Client
@@ -27,7 +28,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_manual_lists_each_operation_and_each_is_tested():
     assert toolkit_reference.MANUAL.read_text("utf-8").endswith(toolkit_reference.reference()), "Run `make reference`."
-    assert [name for name, kind in TOOLKIT.items() if kind.__dataclass_fields__.keys() & set(dir(Tool))] == []
+    assert [name for name, kind in TOOLKIT.items() if {each.name for each in fields(kind)} & set(dir(Tool))] == []
     tests = "".join(file.read_text("utf-8") for file in (ROOT / "tests/addon/toolkit").glob("*.py"))
     assert [name for name in TOOLKIT if not re.search(rf"\.{name}\(", tests)] == []
 
