@@ -54,6 +54,12 @@ def test_custom_normals_outlast_triangles_and_a_mirror(kit):
     assert kit.value(normals) == about([0.6, 0, 0.8] * 36, 0.01)
     kit.object_apply_transforms(objects=["Leaf"])
     assert kit.value(normals) == about([-0.6, 0, 0.8] * 36, 0.01)
+    kit.run(
+        "mesh_primitive('sphere', 'Bush', segments=8)\nthe('Bush').data.normals_split_custom_set([(0, 0, 1)] * 112)"
+    )
+    kit.mesh_separate(object="Bush", where={"side": "top"}, name="Crown")
+    for name in ("Bush", "Crown"):
+        assert kit.value(f"min(each.vector.z for each in the({name!r}).data.corner_normals)") == about(1, 0.01)
 
 
 def test_an_animated_child_keeps_its_path(kit):

@@ -13,6 +13,7 @@ from ...bulk import read
 from ...evidence.solids import components
 from ..common.acting import acting_on
 from ..common.lookup import object_named, to_change
+from ..common.normals import keeping_normals
 from ..common.values import refuse_past
 from .picking import pick, pick_any
 from .stand_ins import copy_of
@@ -92,7 +93,10 @@ def mesh_separate(order: MeshSeparate) -> Json:
     if (order.where is None) == (order.by is None):
         raise BridgeError("Give either `where` or `by`.")
     item = to_change(object_named(order.object, "MESH"))
-    made = _separate_by(item, order.by) if order.by else [_separate_faces(item, order)]
+    own_mesh(item)
+    with keeping_normals(item) as keepers:
+        made = _separate_by(item, order.by) if order.by else [_separate_faces(item, order)]
+        keepers += made
     for piece in made if order.name else ():
         piece.name = piece.data.name = order.name
     return {"objects": [piece.name for piece in made], "faces_left": len(item.data.polygons)}
@@ -104,7 +108,6 @@ def _separate_faces(item: Any, order: MeshSeparate) -> Any:
         raise BridgeError("That is all of its faces, so there is nothing to separate them from.")
     piece = copy_faces(work, faces, item.name)
     piece.save()
-    own_mesh(item)
     bmesh.ops.delete(work.bm, geom=faces, context="FACES")
     work.save()
     return piece.item
@@ -125,7 +128,6 @@ def _separate_by(item: Any, by: str) -> list[Any]:
     if count < 2:
         raise BridgeError(f"{item.name!r} does not have two {by} to separate.")
     refuse_past(_MAX_PIECES, count, "objects")
-    own_mesh(item)
     homes = set(item.users_collection)
     with acting_on([item]):
         bpy.ops.mesh.separate(type="LOOSE" if by == "parts" else "MATERIAL")

@@ -58,8 +58,8 @@ def object_set(order: ObjectSet) -> Json:
             apply_settings(to_change(item.data), order.data_settings)
         for name, value in (order.custom or {}).items():
             _set_custom(item, name, value)
-        if order.visible is not None:
-            _set_visible(item, order.visible)
+    if order.visible is not None:
+        _set_visible(items, order.visible)
     evaluate()
     hidden = [item.name for item in items if order.visible and not item.visible_get()]
     return {"changed": len(items)} | ({"still_hidden_by_their_collection": hidden[:MAX_LISTED]} if hidden else {})
@@ -78,13 +78,15 @@ def _set_custom(item: Any, name: str, value: Any) -> None:
     item.update_tag()
 
 
-def _set_visible(item: Any, visible: bool) -> None:
+def _set_visible(items: list[Any], visible: bool) -> None:
     """It hides by the eye, which leaves the object working for those that depend on it."""
-    item.hide_render = not visible
-    is_in_layer = item.name in bpy.context.view_layer.objects
-    if visible or not is_in_layer:
-        item.hide_viewport = not visible
-    if is_in_layer:
+    in_layer = set(bpy.context.view_layer.objects)
+    for item in items:  # Each write makes Blender go through the whole scene, even one that changes nothing.
+        if item.hide_render == visible:
+            item.hide_render = not visible
+        if item.hide_viewport == visible and (visible or item not in in_layer):
+            item.hide_viewport = not visible
+    for item in [item for item in items if item in in_layer and item.hide_get() == visible]:
         item.hide_set(not visible)
 
 
