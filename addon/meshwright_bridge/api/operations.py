@@ -34,6 +34,7 @@ class Operation:
     """The most that it can do."""
     TITLE: ClassVar[str]
     """Set on those that are MCP tools. The rest serve the app."""
+    IN_TOOLKIT: ClassVar[bool] = False
 
     def __init_subclass__(cls, *, name: str, effect: Effect, title: str = "", **options: Any) -> None:
         super().__init_subclass__(**options)

@@ -49,9 +49,10 @@ class WithHelpers(dict[str, Any]):
     """A script's builtins, in which each toolkit operation is a function."""
 
     def __missing__(self, name: str) -> Callable[..., Json]:
-        if not hasattr(kind := operation_named(name), "family"):
+        if not ((kind := operation_named(name)) and kind.IN_TOOLKIT):
             raise KeyError(name)
-        return self.setdefault(name, _helper(kind))  # type: ignore[no-any-return]
+        self[name] = helper = _helper(kind)
+        return helper
 
 
 def _helper(kind: Any) -> Callable[..., Json]:

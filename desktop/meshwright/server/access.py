@@ -9,12 +9,13 @@ from meshwright.blender.link import BlenderError, Link
 from meshwright.core.errors import UserError
 from meshwright.server.offers import Request
 from meshwright_bridge.api.errors import Code
-from meshwright_bridge.api.file_operations import LONGEST_S, Export, ImportFile
+from meshwright_bridge.api.file_operations import LONGEST_S
 from meshwright_bridge.api.instances import Instance
-from meshwright_bridge.api.official_operations import RenderToPath
 from meshwright_bridge.api.operations import Operation
 from meshwright_bridge.api.permissions import DENIED, Need
 from meshwright_bridge.api.wire import Frame
+
+_IN_A_WORKER = ("export", "import_file", "render_viewport_to_path", "render_thumbnail_to_path", "render_animation")
 
 
 class Access:
@@ -36,8 +37,7 @@ class Access:
                 f"Blender was restarted, and has {link.instance.file_name} open in place of "
                 f"{last.instance.file_name}. This call was not run. Look at the scene before you edit it."
             )
-        is_long = isinstance(operation, Export | ImportFile | RenderToPath) or operation.NAME == "render_animation"
-        terms = replace(request.terms, timeout=LONGEST_S) if is_long else request.terms
+        terms = replace(request.terms, timeout=LONGEST_S) if operation.NAME in _IN_A_WORKER else request.terms
         self._under_way.append(ticket := object())
         try:
             return await link.call(operation, terms, request.progress.advance)

@@ -40,7 +40,7 @@ class BlenderTools:
 
     def offers(self) -> list[Offer]:
         return [
-            *(self._offer(kind) for kind in OPERATIONS.values() if kind.TITLE and not hasattr(kind, "family")),
+            *(self._offer(kind) for kind in OPERATIONS.values() if kind.TITLE and not kind.IN_TOOLKIT),
             *(self._for_files(kind, OnFile, inspect.getdoc(kind) or "") for kind in SUMMARIES),
             self._for_files(ExecuteCode, ScriptOnFile, ""),
         ]

@@ -34,6 +34,7 @@ Settings = Annotated[
 class Tool(Operation, name="tool", effect=Effect.EDIT):
     """Its handler is the function of the same name in the same family of `meshwright_bridge.toolkit`."""
 
+    IN_TOOLKIT: ClassVar[bool] = True
     SELECTS: ClassVar[bool]
     """Its job is to change which objects are selected. Otherwise that is put back."""
     picture: ClassVar[bool] = True
