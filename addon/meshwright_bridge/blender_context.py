@@ -89,3 +89,12 @@ def own_command() -> list[str]:
 def evaluate() -> None:
     """Brings the scene up to date, which also reports what changed to the handlers."""
     bpy.context.view_layer.update()
+
+
+def evaluated_copy(item: Any, graph: Any) -> Any:
+    """A new mesh of what its modifiers give, with every layer."""
+    return bpy.data.meshes.new_from_object(item.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph)
+
+
+def frame_rate(scene: Any) -> float:
+    return float(scene.render.fps / scene.render.fps_base)

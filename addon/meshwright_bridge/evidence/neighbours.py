@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ..picture.bounds import instance_boxes
-from ..picture.survey import GEOMETRY, Points, Survey
+from ..picture.survey import GEOMETRY, Points, Survey, transformed
 from . import census
 from .solids import MAX_TRIANGLES, Indices, Part, box_part, surface_of
 
@@ -58,9 +58,6 @@ def _overlapping(lows: Points, highs: Points, low: Points, high: Points) -> Indi
 def _as_part(item: Any) -> Part | None:
     if surface := surface_of(item):
         return surface.whole()
-    counts, matrix = (
-        census.count(item.evaluated_get(bpy.context.evaluated_depsgraph_get())),
-        np.array(item.matrix_world),
-    )
+    counts = census.count(item.evaluated_get(bpy.context.evaluated_depsgraph_get()))
     is_huge = counts.triangles > MAX_TRIANGLES and not counts.instances
-    return box_part(item.name, np.array(item.bound_box) @ matrix[:3, :3].T + matrix[:3, 3]) if is_huge else None
+    return box_part(item.name, transformed(np.array(item.bound_box), item.matrix_world)) if is_huge else None

@@ -10,7 +10,7 @@ import numpy as np
 from ..api import Json
 from ..blender_context import metres_per_unit
 from ..picture.bounds import bounds_of, instance_boxes
-from ..picture.survey import Points
+from ..picture.survey import Points, transformed
 from . import animation, census
 from .contact import Floater, floaters, slack
 from .neighbours import Neighbours, is_a_thing
@@ -156,10 +156,10 @@ class Report:
 
     def _extent(self, item: Any) -> tuple[Points, Points]:
         evaluated = item.evaluated_get(self._graph)
-        geometry, matrix = evaluated.evaluated_geometry(), np.array(evaluated.matrix_world)
+        geometry = evaluated.evaluated_geometry()
         if not (geometry.mesh and len(geometry.mesh.vertices)):
             return np.zeros(3), np.zeros(3)
-        points = positions(geometry.mesh) @ matrix[:3, :3].T + matrix[:3, 3]
+        points = transformed(positions(geometry.mesh), evaluated.matrix_world)
         return points.min(axis=0), points.max(axis=0)
 
 

@@ -10,7 +10,7 @@ from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
 from ..bulk import read
-from ..picture.survey import GEOMETRY, Points
+from ..picture.survey import GEOMETRY, Points, transformed
 
 MAX_TRIANGLES = 400_000
 
@@ -61,8 +61,7 @@ class Surface:
         self.crowded_edges = int((faces_at > 2).sum())
         if len(rim := np.unique(self.edges[faces_at == 1])):
             self._close_seams(rim)
-        matrix = np.array(item.matrix_world)
-        self.points: Points = self.local @ matrix[:3, :3].T + matrix[:3, 3]
+        self.points: Points = transformed(self.local, item.matrix_world)
 
     def _close_seams(self, rim: Indices) -> None:
         """glTF, and Blender's own curves, split a solid's vertices along seams. Those are no holes."""

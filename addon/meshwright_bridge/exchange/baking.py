@@ -19,11 +19,9 @@ _MARGIN = 4
 
 def over_uvs(canvas: Canvas, material: Any, channel: str, side: int) -> Any:
     """Linear RGB, bottom row first. What no face covers has the average, which is what shows from afar."""
-    image = bpy.data.images.new("Bake", side, side, alpha=True, float_buffer=True, is_data=True)
-    image.generated_color = 0, 0, 0, 0
+    image = clear_image(side)
     with _wearing(canvas.item, material, channel) as nodes:
-        nodes.active = nodes.new("ShaderNodeTexImage")
-        nodes.active.image, nodes.active.select = image, True
+        bake_into(nodes, image)
         kind = "NORMAL" if channel == NORMAL else "EMIT"
         bpy.ops.object.bake(type=kind, margin=_MARGIN, margin_type="EXTEND", use_clear=False)
     values = np.fmax(pixels.read(image), 0)  # Also where a shader divided by zero.
@@ -36,8 +34,7 @@ def over_uvs(canvas: Canvas, material: Any, channel: str, side: int) -> Any:
 
 def at_corners(item: Any, material: Any, channel: str) -> Any:
     colours = item.data.color_attributes
-    colours.active_color = layer = colours.new("meshwright_baked", "FLOAT_COLOR", "CORNER")
-    name = layer.name
+    name = bake_into_corners(colours)
     with _wearing(item, material, channel):
         bpy.ops.object.bake(type="EMIT", target="VERTEX_COLORS")
     return np.nan_to_num(read(colours[name].data, "color", np.float32, 4)[:, :3])
@@ -64,3 +61,21 @@ def _wearing(item: Any, material: Any, channel: str) -> Iterator[Any]:
     item.data.materials.append(glowing)
     yield glowing.node_tree.nodes
     bpy.data.materials.remove(glowing)
+
+
+def clear_image(side: int) -> Any:
+    image = bpy.data.images.new("Bake", side, side, alpha=True, float_buffer=True, is_data=True)
+    image.generated_color = 0, 0, 0, 0
+    return image
+
+
+def bake_into(nodes: Any, image: Any) -> None:
+    """Cycles bakes into the active image node."""
+    nodes.active = nodes.new("ShaderNodeTexImage")
+    nodes.active.image, nodes.active.select = image, True
+
+
+def bake_into_corners(colours: Any) -> str:
+    """Gives the name of the new layer among these colour attributes."""
+    colours.active_color = layer = colours.new("meshwright_baked", "FLOAT_COLOR", "CORNER")
+    return str(layer.name)

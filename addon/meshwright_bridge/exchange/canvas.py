@@ -47,8 +47,7 @@ class Canvas:
     def can_keep_uvs(self, *, may_overlap: bool) -> bool:
         """Whether a texture on them would be whole, and about as sharp everywhere."""
         points = self._uvs()
-        a, b, c = points[read(self.mesh.loop_triangles, "loops", np.int32, 3).T]
-        flat = np.abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2
+        flat = uvs.areas(self.mesh, points)
         if not (points.min() >= -_UV_SLACK and points.max() <= 1 + _UV_SLACK):
             return False
         if may_overlap:

@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 
 from ..api.presets import Preset
+from ..blender_context import evaluated_copy
 from ..evidence.solids import Surface, triangle_count
 from .members import Member
 from .report import Report, tell
@@ -100,12 +101,7 @@ def _lighter(ratios: dict[Any, float]) -> dict[Any, Any]:
         triangles = triangle_count(mesh)
         holder.modifiers.new("Decimate", "DECIMATE").ratio = min(max(ratios[mesh], 12 / triangles), 1)
     graph = bpy.context.evaluated_depsgraph_get()
-    made = {
-        mesh: bpy.data.meshes.new_from_object(
-            holder.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph
-        )
-        for mesh, holder in holders.items()
-    }
+    made = {mesh: evaluated_copy(holder, graph) for mesh, holder in holders.items()}
     bpy.data.batch_remove(holders.values())
     return made
 

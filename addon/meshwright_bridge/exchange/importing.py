@@ -7,7 +7,7 @@ import bpy
 from mathutils import Matrix
 
 from ..api import Json
-from ..blender_context import data_collections, evaluate, metres_per_unit
+from ..blender_context import data_collections, evaluate, frame_rate, metres_per_unit
 from ..ops.parcel import is_for_copying
 from ..picture.bounds import bounds_of
 from ..picture.survey import GEOMETRY
@@ -35,7 +35,7 @@ def work(order: Json, folder: Path) -> Json:
         scene.unit_settings.scale_length = _METRES[unit]
         report.notes.append(f"The format records no unit, and was read in {unit}.")
     if bpy.data.actions and (scene.render.fps, scene.render.fps_base) != fps:
-        rate = scene.render.fps / scene.render.fps_base
+        rate = frame_rate(scene)
         report.notes.append(f"Its animation was made for {rate:.4g} frames a second, and the scene has another rate.")
     if suffix == ".blend":
         _cut_loose(scene, report)

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ..evidence.solids import positions
+from ..picture.survey import transformed
 from ..safety import poses
 from .clips import active_curves
 from .report import Report, tell
@@ -71,7 +72,6 @@ def _fingerprints(objects: set[Any]) -> dict[Any, Any]:
     for instance, owner in surfaces(objects):
         points = positions(instance.object.data)
         if instance.is_instance:
-            matrix = np.array(owner.matrix_world.inverted_safe() @ instance.matrix_world)
-            points = points @ matrix[:3, :3].T + matrix[:3, 3]
+            points = transformed(points, owner.matrix_world.inverted_safe() @ instance.matrix_world)
         sums[owner] += np.abs(points).sum(axis=0, dtype=float)
     return sums

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..api.files import unused_path
 from ..api.presets import Preset
+from ..picture.colours import to_srgb
 from ..safety import pixels
 from . import shaders
 from .shaders import ALPHA, COLOUR, EMISSION, NORMAL
@@ -16,8 +17,7 @@ from .shaders import ALPHA, COLOUR, EMISSION, NORMAL
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png"}
 _NAMES = {COLOUR: "colour", EMISSION: "emission"}
 _QUALITY = 92
-_LINEAR = np.linspace(0, 1, 2**16, dtype=np.float32)
-_SRGB = np.where(_LINEAR < 0.0031308, _LINEAR * 12.92, 1.055 * _LINEAR ** (1 / 2.4) - 0.055)
+_SRGB = to_srgb(np.linspace(0, 1, 2**16, dtype=np.float32))
 
 
 def drop_missing(material: Any) -> list[str]:

@@ -52,3 +52,9 @@ def write(mesh: Any, corners: Any, uvs: Any) -> None:
     whole = of(layer)
     whole[corners] = uvs
     layer.uv.foreach_set("vector", whole.ravel())
+
+
+def areas(mesh: Any, uvs: Any) -> Any:
+    """Of the mesh's triangles, in the texture."""
+    a, b, c = uvs[read(mesh.loop_triangles, "loops", np.int32, 3).T]
+    return abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2

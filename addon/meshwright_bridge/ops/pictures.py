@@ -11,7 +11,7 @@ from ..api import Json
 from ..api.errors import BridgeError, Code
 from ..api.operations import DrawPreview, Look, Viewpoint
 from ..api.window_operations import Pick, SetFrame
-from ..blender_context import metres_per_unit
+from ..blender_context import frame_rate, metres_per_unit
 from ..link.call import Reply
 from ..picture import cameras
 from ..picture.bounds import Bounds, bounds_of
@@ -110,7 +110,7 @@ def _animation() -> Json:
         "start": getattr(scene, f"{prefix}_start"),
         "end": getattr(scene, f"{prefix}_end"),
         "frame": scene.frame_current,
-        "fps": scene.render.fps / scene.render.fps_base,
+        "fps": frame_rate(scene),
         "likely": bool(bpy.data.actions or bpy.data.particles or bpy.data.cache_files or scene.rigidbody_world),
     }
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..blender_context import metres_per_unit
 from ..bulk import read
-from .survey import GEOMETRY, Points, Survey, in_world
+from .survey import GEOMETRY, Points, Survey, in_world, transformed
 
 _MAX_INSTANCES = 5000  # Past these, the instancers' own boxes stand for the rest.
 _MAX_EXACT_OBJECTS, _MAX_EXACT_VERTICES = 300, 100_000
@@ -115,8 +115,7 @@ def _bounds(objects: list[Any], boxes: Points, instances: Points) -> Bounds:
         if count == 0 and len(instances):
             continue  # Its nodes make only instances, and its box is that of the mesh that they threw away.
         if 0 < count <= budget:
-            vertices, matrix = read(evaluated.data.vertices, "co", np.float32, 3), np.array(item.matrix_world)
-            parts.append(vertices @ matrix[:3, :3].T + matrix[:3, 3])
+            parts.append(transformed(read(evaluated.data.vertices, "co", np.float32, 3), item.matrix_world))
             budget -= count
         else:
             parts.append(box)

@@ -148,8 +148,7 @@ def _half_height(points: Points, subject: Bounds, aspect: float) -> float:
 
 
 def _rotation(direction: tuple[float, float]) -> Matrix:
-    azimuth, elevation = direction
-    return Euler((math.radians(90 - elevation), 0, math.radians(azimuth))).to_matrix()
+    return looking_from(*direction).to_matrix()
 
 
 def _along(rotation: Matrix, subject: Bounds) -> Points:
@@ -164,3 +163,8 @@ def _pose(rotation: Matrix, target: Vector, distance: float) -> Matrix:
 
 def _reach(target: Vector, whole: Bounds) -> float:
     return float((Vector(whole.centre) - target).length) + whole.radius
+
+
+def looking_from(azimuth: float, elevation: float) -> Euler:
+    """The rotation of a camera that stands there, in degrees, and looks at the middle."""
+    return Euler((math.radians(90 - elevation), 0, math.radians(azimuth)))

@@ -91,3 +91,8 @@ def _estimate(socket: Any, depth: int = 0) -> Colour | None:
 
 def _mean(colours: list[Colour]) -> Colour:
     return tuple(np.mean(colours, axis=0).tolist())
+
+
+def to_srgb(linear: Any) -> Any:
+    """Of an array of values from 0 to 1."""
+    return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)

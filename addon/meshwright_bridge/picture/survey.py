@@ -70,3 +70,9 @@ def in_world(matrices: NDArray[Any], corners: NDArray[Any]) -> Points:
     with np.errstate(invalid="ignore", over="ignore"):
         boxes: Points = corners.astype(float) @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
     return boxes
+
+
+def transformed(points: NDArray[Any], matrix: Any) -> NDArray[Any]:
+    rows = np.array(matrix)
+    moved: NDArray[Any] = points @ rows[:3, :3].T + rows[:3, 3]
+    return moved

@@ -16,6 +16,7 @@ from ..bulk import read
 from ..evidence.solids import positions
 from .common.lookup import object_named
 from .common.making import add_object
+from .common.meshes import faces_at_edges
 from .common.rna import apply_settings
 from .common.values import in_metres, in_units, readable, refuse_past
 from .measuring.shapes import world_of
@@ -65,7 +66,7 @@ def curve_from_edges(order: CurveFromEdges) -> Json:
     elif order.edges == "selected":
         edges = edges[read(mesh.edges, "select", bool)]
     elif order.edges == "boundary":
-        edges = edges[np.bincount(read(mesh.loops, "edge_index", np.int32), minlength=len(edges)) == 1]
+        edges = edges[faces_at_edges(mesh) == 1]
     elif order.edges == "sharp":
         edges = edges[edge_angles(mesh, world) > _SHARP]
     if not len(edges):

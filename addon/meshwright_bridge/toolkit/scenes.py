@@ -9,7 +9,7 @@ import bpy
 from ..api import Json
 from ..api.errors import BridgeError
 from ..api.toolkit.scenes import Save, SceneClear, SceneInfo, SceneNew, SceneSet
-from ..blender_context import metres_per_unit
+from ..blender_context import frame_rate, metres_per_unit
 from ..safety.file_rules import anchored
 from .common.lookup import named, objects_named, to_change
 from .common.rna import apply_settings
@@ -32,7 +32,7 @@ def scene_info(_order: SceneInfo) -> Json:
         "objects": dict(Counter(item.type for item in scene.objects)),
         "units": {"system": units.system, "shown_as": units.length_unit, "metres_per_unit": metres_per_unit()},
         "frames": {"start": scene.frame_start, "end": scene.frame_end, "current": scene.frame_current},
-        "fps": round(render.fps / render.fps_base, 3),
+        "fps": round(frame_rate(scene), 3),
         "renderer": render.engine,
         "resolution": [render.resolution_x, render.resolution_y],
         "camera": scene.camera and scene.camera.name,

@@ -17,6 +17,8 @@ AimPoint = Annotated[Point, "A place to aim at, instead of objects."]
 Azimuth = Annotated[Degrees, "Where it stands around the subject: 0 is in front, at -Y, and 90 at +X."]
 Elevation = Annotated[float, Between(-90, 90), "Degrees above the subject."]
 Lens = Annotated[float, Between(1, 5000), "Focal length in millimetres."]
+Focus = Annotated[ObjectName | None, "Blur what is nearer or farther than this."]
+Active = Annotated[bool, "Make it the camera that renders."]
 Pixels = Annotated[int, Between(4, 16_384)]
 
 
@@ -69,8 +71,8 @@ class CameraAdd(Tool, name="camera_add", title="Add a camera"):
     elevation: Elevation | None = None
     lens: Lens | None = None
     orthographic: bool | None = None
-    focus_on: Annotated[ObjectName | None, "Blur what is nearer or farther than this."] = None
-    active: Annotated[bool, "Make it the camera that renders."] = True
+    focus_on: Focus = None
+    active: Active = True
     name: str = "Camera"
     settings: Settings = None
 
@@ -86,8 +88,8 @@ class CameraChange(Tool, name="camera_change", title="Change a camera"):
     elevation: Elevation | None = None
     lens: Lens | None = None
     orthographic: bool | None = None
-    focus_on: Annotated[ObjectName | None, "Blur what is nearer or farther than this."] = None
-    active: Annotated[bool, "Make it the camera that renders."] = False
+    focus_on: Focus = None
+    active: Active = False
     settings: Settings = None
 
 

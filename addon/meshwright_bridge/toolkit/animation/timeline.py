@@ -7,6 +7,7 @@ import bpy
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.animation import AnimationPlay, TimelineSet
+from ...blender_context import frame_rate
 from ...link.call import Reply
 from ..common.lookup import to_change
 
@@ -36,7 +37,7 @@ def frame_range(start: int | None, end: int | None) -> range:
 
 def timeline() -> Json:
     scene = bpy.context.scene
-    fps = round(scene.render.fps / scene.render.fps_base, 3)
+    fps = round(frame_rate(scene), 3)
     return {"frame": scene.frame_current, "start": scene.frame_start, "end": scene.frame_end, "fps": fps}
 
 

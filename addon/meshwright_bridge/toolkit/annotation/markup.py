@@ -7,13 +7,12 @@ import blf
 import bpy
 import imbuf
 import numpy as np
-from mathutils import Color
 from numpy.typing import NDArray
 
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.annotation import ImageMarkup, Mark
-from ..common.values import linear_colour, readable, writable
+from ..common.values import readable, screen_colour, writable
 from ..measuring.references import read_picture
 
 _FONT = 0
@@ -92,4 +91,4 @@ def _write_labels(file: Path, marks: list[Mark], size: int) -> None:
 
 
 def _shown(colour: str) -> tuple[float, ...]:
-    return (*Color(linear_colour(colour)[:3]).from_scene_linear_to_srgb(), 1)
+    return (*screen_colour(colour)[:3], 1)

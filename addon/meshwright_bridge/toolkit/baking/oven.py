@@ -9,12 +9,15 @@ from mathutils.bvhtree import BVHTree
 
 from ...api import Json
 from ...api.errors import BridgeError
-from ...blender_context import evaluate
+from ...blender_context import evaluate, evaluated_copy
 from ...bulk import read
 from ...evidence.solids import positions
+from ...exchange.baking import bake_into, bake_into_corners, clear_image
+from ...picture.survey import transformed
 from ...safety import pixels
 from ..common.acting import acting_on
-from ..materials.scratch import new_world, put_in
+from ..common.making import new_world
+from ..materials.scratch import put_in
 from .paints import ID_MAPS, SHAPE_MAPS, mark_ids, paint_for
 
 _PASSES: dict[str, Json] = {
@@ -34,8 +37,7 @@ class StandIn:
     worn: list[Any]
 
     def points(self) -> Any:
-        matrix = np.array(self.item.matrix_world)
-        return positions(self.item.data) @ matrix[:3, :3].T + matrix[:3, 3]
+        return transformed(positions(self.item.data), self.item.matrix_world)
 
 
 def stand_in(scene: Any, original: Any) -> StandIn:
@@ -43,8 +45,7 @@ def stand_in(scene: Any, original: Any) -> StandIn:
     with acting_on([original]):
         evaluate()
         graph = bpy.context.evaluated_depsgraph_get()
-        evaluated = original.evaluated_get(graph)
-        mesh = bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=graph)
+        evaluated, mesh = original.evaluated_get(graph), evaluated_copy(original, graph)
         worn = [slot.material and slot.material.original for slot in evaluated.material_slots]
         item = put_in(scene, mesh)
         item.matrix_world, item.color = evaluated.matrix_world, original.color
@@ -65,7 +66,7 @@ class Oven:
     ) -> None:
         self._scene, self._target, self._sources, self._samples = scene, target, sources, samples
         self._surroundings, self._size = surroundings, float(np.linalg.norm(np.ptp(target.points(), axis=0)))
-        new_world(scene)
+        scene.world, _ = new_world("Meshwright")
         self._plain_world = scene.world
         scene.world.light_settings.distance = self._size / 2
         self.legends: dict[str, dict[str, Any]] = {}
@@ -83,13 +84,10 @@ class Oven:
 
     def image(self, name: str, size: int, margin: int, reach: float = 0) -> Any:
         """Linear RGBA, clear where nothing was baked. With a reach, it is of the sources."""
-        image = bpy.data.images.new("Meshwright", size, size, alpha=True, float_buffer=True, is_data=True)
-        image.generated_color = 0, 0, 0, 0
+        image = clear_image(size)
         self._dress(name)
         for slot in self._target.item.material_slots:
-            nodes = slot.material.node_tree.nodes
-            nodes.active = nodes.new("ShaderNodeTexImage")
-            nodes.active.image, nodes.active.select = image, True
+            bake_into(slot.material.node_tree.nodes, image)
         # The rays' lengths are in the target's own space.
         local = reach / self._target.item.matrix_world.median_scale
         rays = {"cage_extrusion": local, "max_ray_distance": 2 * reach, "use_selected_to_active": True} if reach else {}
@@ -102,8 +100,7 @@ class Oven:
 
     def corners(self, name: str) -> Any:
         colours = self._target.item.data.color_attributes
-        colours.active_color = layer = colours.new("meshwright_baked", "FLOAT_COLOR", "CORNER")
-        layer_name = layer.name
+        layer_name = bake_into_corners(colours)
         self._dress(name)
         self._require_corners(layer_name)
         self._bake(name, target="VERTEX_COLORS")

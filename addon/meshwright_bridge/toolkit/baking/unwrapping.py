@@ -44,8 +44,7 @@ def _is_fit(item: Any) -> bool:
     points = uvs.of(mesh.uv_layers.active)
     if not -_SLACK <= points.min() <= points.max() <= 1 + _SLACK:
         return False
-    a, b, c = points[read(mesh.loop_triangles, "loops", np.int32, 3).T]
-    flat = np.abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2
+    flat = uvs.areas(mesh, points)
     areas = read(mesh.loop_triangles, "area", np.float32)
     if flat.sum() > 1 + _SLACK or areas[flat < 1e-12].sum() > areas.sum() * _MOST_SPOILT:
         return False

@@ -6,18 +6,17 @@ from typing import Any
 import numpy as np
 
 from ...bulk import read
-from ..common.lookup import to_change
+from ..common.meshes import own_mesh
 from ..floorplan.shapes.solid import Solid
 from .paints import material_for
 
 
 def fill(item: Any, solid: Solid, old_paints: list[str], unit: float) -> list[str]:
     """Gives the paint of each material slot. A slot keeps whatever material the user has put in it."""
-    if item.data.users > 1:
-        item.data = item.data.copy()
+    own_mesh(item)
     if item.data.shape_keys:
         item.shape_key_clear()
-    mesh, points = to_change(item.data), np.array(solid.points, float).reshape(-1, 3)
+    mesh, points = item.data, np.array(solid.points, float).reshape(-1, 3)
     paints = _assign_slots(mesh, list(dict.fromkeys(face.paint for face in solid.faces)), old_paints)
     mesh.clear_geometry()
     mesh.from_pydata((points / unit).tolist(), [], [face.corners for face in solid.faces])

@@ -1,6 +1,6 @@
 """Blender's operators work on a mode and a selection. These lend them one, and give the user's back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -8,7 +8,7 @@ import bpy
 
 from ... import bulk
 from ...api.errors import BridgeError
-from ...blender_context import evaluate
+from ...blender_context import evaluate, overriding
 from ...safety import user_mode
 
 
@@ -100,3 +100,11 @@ def _within_reach(items: Sequence[Any]) -> Iterator[None]:
             item.hide_viewport, item.hide_select = flags[item.session_uid]
             if item.session_uid in lent:
                 root.objects.unlink(item)
+
+
+@contextmanager
+def without_modifiers(modifiers: Iterable[Any]) -> Iterator[None]:
+    with ExitStack() as stack:
+        for modifier in modifiers:
+            stack.enter_context(overriding(modifier, show_viewport=False))
+        yield

@@ -64,3 +64,8 @@ def to_change(data: Any) -> Any:
     if current.guard:
         current.guard.edit.note_write(data)
     return data
+
+
+def modifier_of(item: Any, kind: str) -> Any:
+    """Its first of that type, or None."""
+    return next((each for each in item.modifiers if each.type == kind), None)

@@ -60,3 +60,11 @@ def add_bones(rig: Any, bones: Iterable[Bone]) -> None:
             bone = made.new(each.name)
             bone.head, bone.tail, bone.roll, bone.use_deform = each.head, each.tail, each.roll, each.deforms
             bone.parent = made[each.parent] if each.parent else None
+
+
+def new_world(name: str) -> tuple[Any, Any]:
+    """Gives it with its Background node."""
+    world = bpy.data.worlds.new(name)
+    if world.node_tree is None:  # Before Blender 5.0.
+        world.use_nodes = True
+    return world, next(node for node in world.node_tree.nodes if node.type == "BACKGROUND")

@@ -4,13 +4,12 @@ import math
 from typing import Any
 
 import bpy
-from mathutils import Color
 
 from ...api import Json
 from ...api.errors import BridgeError
 from ...blender_context import data_collections, metres_per_unit
 from .lookup import choice, named, unknown
-from .values import linear_colour
+from .values import linear_colour, screen_colour
 
 # These hold code or name files, which only the guard may judge.
 _CLOSED_TYPES = ("AnimData", "Driver", "Text", "Library", "ShaderNodeScript", "IDOverrideLibrary", "PointCache")
@@ -101,7 +100,7 @@ def for_blender(owner: Any, rna: Any, value: Any) -> Any:
         return next((each for each in valid if each.lower() == str(value).lower().replace(" ", "_")), value)
     if length := getattr(rna, "array_length", 0):
         if rna.subtype in ("COLOR", "COLOR_GAMMA") and isinstance(value, str):
-            return _colour(value, rna.subtype)[:length]
+            return (screen_colour if rna.subtype == "COLOR_GAMMA" else linear_colour)(value)[:length]
         values = list(value) if isinstance(value, list | tuple) else [value] * length
         values += [1] if rna.subtype.startswith("COLOR") and len(values) == 3 < length else []
         if len(values) != length:
@@ -128,11 +127,6 @@ def unit_factor(rna: Any) -> float:
     owners = (getattr(bpy.types, each) for each in _LENGTHS_WITH_NO_UNIT.get(rna.identifier, ()))
     unit = "LENGTH" if any(each.bl_rna.properties[rna.identifier] == rna for each in owners) else rna.unit
     return {"ROTATION": math.pi / 180, "LENGTH": 1 / metres_per_unit()}.get(unit, 1) if rna.type == "FLOAT" else 1
-
-
-def _colour(text: str, subtype: str) -> tuple[float, ...]:
-    *linear, alpha = linear_colour(text)
-    return (*(Color(linear).from_scene_linear_to_srgb() if subtype == "COLOR_GAMMA" else linear), alpha)
 
 
 def _rounded(value: Any, factor: float) -> Any:

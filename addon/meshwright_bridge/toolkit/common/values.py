@@ -84,3 +84,10 @@ def _allowed(permission: Permission, path: str) -> Path:
     assert current.guard
     current.guard.require(permission, str(file))
     return file
+
+
+def screen_colour(text: str) -> tuple[float, float, float, float]:
+    """For what Blender keeps in sRGB."""
+    *linear, alpha = linear_colour(text)
+    red, green, blue = Color(linear).from_scene_linear_to_srgb()
+    return red, green, blue, alpha

@@ -1,7 +1,6 @@
 """Fitting a skeleton to a mesh."""
 
 import math
-from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -11,17 +10,17 @@ from mathutils import Matrix
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.creatures import RigHumanoid, RigPreset
-from ...blender_context import evaluate, overriding
+from ...blender_context import evaluate
 from ...bulk import read
-from ...evidence.solids import positions, surface_of
-from ..common.acting import acting_on
+from ...evidence.solids import positions, surface_of, triangle_areas
+from ...picture.survey import transformed
+from ..common.acting import acting_on, without_modifiers
 from ..common.lookup import object_named
 from ..common.making import Bone
 from ..common.values import in_metres, in_units
 from .anatomy import Array, read_table, rows, species_named
 from .landmarks import human_joints, quadruped_joints
 from .skeletons import add_rig, bones_through, unreal_name
-from .weights import placed
 
 _SAMPLES = 120_000
 
@@ -37,7 +36,7 @@ def rig_humanoid(order: RigHumanoid) -> Json:
         if not 0.5 * tall <= (height := order.height or tall) <= 1.1 * tall:
             raise BridgeError(f"{order.mesh!r} is {in_metres(tall):.3g} m tall. Give a height near that, or none.")
         place = _stance(points, height)
-        points = placed(points, place.inverted()) / height
+        points = transformed(points, place.inverted()) / height
         left, right = (human_joints(points[points[:, 2] <= 1] * (side, 1, 1)) for side in (1, -1))
         bones = bones_through(
             {chain: joints * height for chain, joints in left.items()},
@@ -51,7 +50,7 @@ def rig_humanoid(order: RigHumanoid) -> Json:
 def rig_preset(order: RigPreset) -> Json:
     item = object_named(order.mesh, "MESH")
     turn = Matrix.Rotation(item.matrix_world.to_euler().z, 4, "Z")
-    points = placed(_scattered(item), turn.inverted())
+    points = transformed(_scattered(item), turn.inverted())
     low, high = points.min(axis=0), points.max(axis=0)
     base = np.array([*(low + high)[:2] / 2, low[2]])
     if order.preset == "quadruped":
@@ -59,7 +58,7 @@ def rig_preset(order: RigPreset) -> Json:
     else:
         with acting_on([item]):
             parts = surface.parts() if (surface := surface_of(item)) else []
-        boxes = [placed(part.points, turn.inverted()) - base for part in parts]
+        boxes = [transformed(part.points, turn.inverted()) - base for part in parts]
         wheels = [(box.min(axis=0) + box.max(axis=0)) / 2 for box in boxes if _is_round(np.ptp(box, axis=0))]
         bones = _machine(order.preset, np.maximum(high - low, (high - low).max() / 100), wheels)
     return _made(order.name or f"{item.name} Rig", bones, turn @ Matrix.Translation(base))
@@ -89,20 +88,17 @@ def _made(name: str, bones: list[Bone], place: Any) -> Json:
 
 def _scattered(item: Any) -> Array:
     """Points spread evenly over its unposed surface, in world space, however few its vertices are."""
-    with acting_on([item]), ExitStack() as stack:
-        for modifier in item.modifiers:
-            if modifier.type == "ARMATURE":
-                stack.enter_context(overriding(modifier, show_viewport=False))
+    with acting_on([item]), without_modifiers(each for each in item.modifiers if each.type == "ARMATURE"):
         evaluate()
         mesh = item.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
         triangles = read(mesh.loop_triangles, "vertices", np.int32, 3)
-        a, b, c = placed(positions(mesh), item.matrix_world)[triangles.T]
-    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1)
+        corners = transformed(positions(mesh), item.matrix_world)[triangles.T]
+    areas = triangle_areas(corners)
     if not areas.sum():
         raise BridgeError(f"{item.name!r} has no faces to fit a rig to.")
     random = np.random.default_rng(0)
     chosen, shares = random.choice(len(areas), _SAMPLES, p=areas / areas.sum()), random.dirichlet((1, 1, 1), _SAMPLES)
-    return np.asarray(np.einsum("ijk,ji->jk", np.stack([a[chosen], b[chosen], c[chosen]]), shares))
+    return np.asarray(np.einsum("ijk,ji->jk", corners.take(chosen, axis=1), shares))
 
 
 def _stance(points: Array, height: float) -> Any:
@@ -119,5 +115,5 @@ def _stance(points: Array, height: float) -> Any:
     if (feet.mean(axis=0) - shins.mean(axis=0)) @ (math.sin(angle), -math.cos(angle)) < -0.005 * height:
         angle += math.pi
     turn = Matrix.Rotation(angle, 4, "Z")
-    legs = placed(points[(level > 0.12 * height) & (level < 0.3 * height)], turn.inverted())
+    legs = transformed(points[(level > 0.12 * height) & (level < 0.3 * height)], turn.inverted())
     return turn @ Matrix.Translation((*(legs.min(axis=0) + legs.max(axis=0))[:2] / 2, floor))

@@ -8,10 +8,12 @@ import numpy as np
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.creatures import AnimLoop, AnimQuadruped
+from ...blender_context import frame_rate
 from ...safety.poses import read as read_poses
 from ...safety.poses import write as write_poses
 from ..common.lookup import object_named, to_change
 from ..common.values import in_metres
+from ..rigging.parts import new_action
 from .gaits import Mover
 
 _LINEAR = 1
@@ -29,7 +31,7 @@ def _animate(order: AnimLoop | AnimQuadruped, motion: str) -> Json:
     item, scene = object_named(order.rig), bpy.context.scene
     rig = to_change((item.type == "MESH" and item.find_armature()) or object_named(order.rig, "ARMATURE"))
     mover = Mover(rig, motion, order.amplitude, needs_four_legs=isinstance(order, AnimQuadruped))
-    rate = scene.render.fps / scene.render.fps_base
+    rate = frame_rate(scene)
     frames = order.frames or 4 * max(round(mover.gait.seconds * rate / 4), 2)  # So that each footfall has a frame.
     poses = mover.cycle(frames)
     posed = {each.name for bone in poses[0].moves for each in (bone, *bone.parent_recursive)}
@@ -40,9 +42,7 @@ def _animate(order: AnimLoop | AnimQuadruped, motion: str) -> Json:
         raise BridgeError(f"{rig.name!r} is held in its rest position, so it would not move. Set it to Pose Position.")
     unkeyed, data = read_poses(), rig.animation_data_create()
     kept = _put_aside(data)
-    action = bpy.data.actions.new(f"{rig.name.removesuffix(' Rig')} {motion}")
-    slot = action.slots.new("OBJECT", rig.name)
-    curves = action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
+    action, curves = new_action(f"{rig.name.removesuffix(' Rig')} {motion}", rig)
     for bone in bones:
         bases, group = [pose.basis(bone.bone) for pose in (*poses, poses[0])], curves.groups.new(bone.name)
         for name, values in (("location", [each.translation for each in bases]), _rotations(bone, bases)):
@@ -51,7 +51,7 @@ def _animate(order: AnimLoop | AnimQuadruped, motion: str) -> Json:
                 curve.group = group
                 _fill(curve, column, scene.frame_start)
     data.action = action
-    data.action_slot = slot
+    data.action_slot = action.slots[0]
     scene.frame_set(scene.frame_current)
     unkeyed.pop(rig.name, None)
     write_poses(unkeyed)  # Setting the frame throws away those of other objects.

@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 import numpy as np
 from mathutils import Matrix
-from mathutils.kdtree import KDTree
 
 from ...api import Json
 from ...api.errors import BridgeError
@@ -15,9 +14,11 @@ from ...api.toolkit.creatures import MAX_DEFORMING_BONES, MAX_SKINNED_VERTICES, 
 from ...blender_context import evaluate
 from ...bulk import read
 from ...evidence.solids import components, positions
+from ...picture.survey import transformed
 from ..common.acting import acting_on
-from ..common.lookup import object_named, to_change
+from ..common.lookup import modifier_of, object_named, to_change
 from ..common.making import Bone
+from ..common.meshes import distances_to_segment, own_mesh, tree_of
 from ..common.values import refuse_past
 from .anatomy import Array
 from .skeletons import add_rig
@@ -38,20 +39,18 @@ def rig_auto_weights(order: RigAutoWeights) -> Json:
         raise BridgeError(f"{rig.name!r} has no bone that deforms.")
     if rig in item.children_recursive:
         raise BridgeError(f"{rig.name!r} is a child of {item.name!r}, and has to become its parent. Clear that first.")
-    points = placed(positions(item.data), item.matrix_world)
+    points = transformed(positions(item.data), item.matrix_world)
     if not item.data.polygons or not (size := np.ptp(points, axis=0).max()):
         raise BridgeError(f"{item.name!r} has no faces to skin.")
     frame = Matrix.Scale(_SOLVED_SIZE / size, 4) @ Matrix.Translation(-points.mean(axis=0))
-    points, to_frame = placed(points, frame), frame @ rig.matrix_world
+    points, to_frame = transformed(points, frame), frame @ rig.matrix_world
     bones = [Bone(bone.name, to_frame @ bone.head_local, to_frame @ bone.tail_local) for bone in deforming]
     ends = np.array([(bone.head, bone.tail) for bone in bones])
     slack = _SOLVED_SIZE / 10
     if not ((ends.min(1) < points.max(0) + slack) & (ends.max(1) > points.min(0) - slack)).all(axis=1).any():
         raise BridgeError(f"No bone of {rig.name!r} is in or near {item.name!r}. Move the rig into the mesh.")
     chosen, weights = _by_part(item.data, points, bones) if order.rigid else _by_heat(item, points, bones)
-    if item.data.users > 1:  # Weights are kept in the mesh.
-        item.data = item.data.copy()
-    to_change(item.data)
+    own_mesh(item)  # Weights are kept in the mesh.
     bind(item, rig, [bone.name for bone in bones], chosen, weights)
     used = set(np.unique(chosen[weights > 0]).tolist())
     unused = [bone.name for index, bone in enumerate(bones) if index not in used]
@@ -72,8 +71,7 @@ def bind(item: Any, rig: Any, names: list[str], chosen: Array, weights: Array) -
     for key, members in zip(kinds.tolist(), np.split(vertices[order], starts[1:]), strict=True):
         bone, step = divmod(key, _STEPS + 1)
         groups[bone].add(members.tolist(), step / _STEPS, "REPLACE")
-    modifier = next((each for each in item.modifiers if each.type == "ARMATURE"), None)
-    modifier = modifier or item.modifiers.new("Armature", "ARMATURE")
+    modifier = modifier_of(item, "ARMATURE") or item.modifiers.new("Armature", "ARMATURE")
     modifier.object, modifier.use_vertex_groups = rig, True
     attach(item, rig)
 
@@ -93,14 +91,8 @@ def strongest(weights: Array) -> tuple[Array, Array]:
 
 
 def distances_to(points: Array, head: Sequence[float], tail: Sequence[float]) -> Array:
-    offsets, axis = points - np.array(head), np.subtract(tail, head)
-    along = np.clip(offsets @ axis / (axis @ axis), 0, 1)
-    return np.asarray(np.linalg.norm(offsets - along[:, None] * axis, axis=1) + 1e-9)
-
-
-def placed(points: Array, matrix: Any) -> Array:
-    matrix = np.array(matrix)
-    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
+    """Never 0, so that one can divide by them."""
+    return distances_to_segment(points, head, tail) + 1e-9
 
 
 def _by_part(mesh: Any, points: Array, bones: list[Bone]) -> tuple[Array, Array]:
@@ -155,8 +147,5 @@ def _stand_ins(item: Any, points: Array, bones: list[Bone], *, melts: bool) -> I
 
 
 def _nearest(known: Array, wanted: Array) -> list[int]:
-    tree = KDTree(len(known))
-    for index, point in enumerate(known.tolist()):
-        tree.insert(point, index)
-    tree.balance()
+    tree = tree_of(known.tolist())
     return [tree.find(point)[1] for point in wanted.tolist()]

@@ -12,10 +12,11 @@ from ...api.errors import BridgeError
 from ...api.files import unused_path
 from ...api.toolkit.materials import MaterialPreview
 from ..common.lookup import named
+from ..common.making import new_world
 from ..common.values import in_units, writable
 from ..nodes.graph import feed
 from ..nodes.sketch import Sketch
-from .scratch import new_world, passing_scene, put_in
+from .scratch import passing_scene, put_in
 
 _WIDTH_M, _SAMPLES = 0.5, 16
 _VIEW, _SUN = Euler((1.1, 0, 0.55)), Euler((0.85, 0, -0.35))
@@ -69,7 +70,7 @@ def _light(scene: Any) -> None:
     """A sky with a horizon and some clouds, since metal and glass show only what is around them."""
     sun = put_in(scene, bpy.data.lights.new("Meshwright", "SUN"))
     sun.rotation_euler, sun.data.energy, sun.data.angle = _SUN, 2.2, 0.3
-    background = new_world(scene)
+    scene.world, background = new_world("Meshwright")
     scene.world.cycles.sampling_method = "NONE"
     graph = Sketch(scene.world.node_tree)
     direction = graph("TexCoord")

@@ -29,11 +29,3 @@ def put_in(scene: Any, data: Any) -> Any:
     item = bpy.data.objects.new("Meshwright", data)
     scene.collection.objects.link(item)
     return item
-
-
-def new_world(scene: Any) -> Any:
-    """Gives its Background node."""
-    scene.world = bpy.data.worlds.new("Meshwright")
-    if scene.world.node_tree is None:  # Before Blender 5.0.
-        scene.world.use_nodes = True
-    return next(node for node in scene.world.node_tree.nodes if node.type == "BACKGROUND")

@@ -1,6 +1,5 @@
 """Pictures to model against."""
 
-import math
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,8 @@ from ...api.operations import FLAT_VIEWS
 from ...api.toolkit.measuring import ReferenceImageAdd, SilhouetteCompare
 from ...bulk import Mask
 from ...evidence.solids import Part
+from ...picture.cameras import looking_from
+from ...picture.colours import to_srgb
 from ..common.lookup import objects_named
 from ..common.making import add_object
 from ..common.values import in_units, point_in_metres, readable, refuse_past
@@ -74,8 +75,7 @@ def read_picture(file: Path) -> NDArray[Any]:
         pixels = np.empty((height, width, 4), np.float32)
         image.pixels.foreach_get(pixels.ravel())
         if image.is_float:
-            linear = pixels[..., :3].clip(0, 1)
-            pixels[..., :3] = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+            pixels[..., :3] = to_srgb(pixels[..., :3].clip(0, 1))
     return pixels
 
 
@@ -91,8 +91,7 @@ def _loaded(data: Any, file: Path) -> Any:
 
 
 def _facing(view: str) -> Euler:
-    azimuth, elevation = FLAT_VIEWS[view]
-    return Euler((math.radians(90 - elevation), 0, math.radians(azimuth)))
+    return looking_from(*FLAT_VIEWS[view])
 
 
 def _subject(pixels: NDArray[Any], threshold: float) -> Mask:

@@ -14,6 +14,7 @@ from ...api.toolkit.measuring import Measure, MeasureAngles, MeasureDistance
 from ...bulk import read
 from ...evidence.solids import Part
 from ..common.lookup import object_named, objects_named
+from ..common.meshes import corner_faces, faces_at_edges
 from ..common.values import in_metres, in_units, point_in_metres
 from .gaps import intersects, nearest_points
 from .shapes import (
@@ -108,9 +109,8 @@ def checked_edges(indices: tuple[int, ...], count: int) -> NDArray[Any]:
 def edge_angles(mesh: Any, matrix: Any) -> NDArray[Any]:
     """In degrees. NaN where an edge has not exactly two faces."""
     normals = read(mesh.polygon_normals, "vector", np.float32, 3) @ np.array(matrix.to_3x3().inverted_safe())
-    corner_edges = read(mesh.loops, "edge_index", np.int32)
-    faces = np.repeat(np.arange(len(normals)), read(mesh.polygons, "loop_total", np.int32))[np.argsort(corner_edges)]
-    counts = np.bincount(corner_edges, minlength=len(mesh.edges))
+    by_edge = np.argsort(read(mesh.loops, "edge_index", np.int32))
+    faces, counts = corner_faces(mesh)[by_edge], faces_at_edges(mesh)
     firsts = (counts.cumsum() - counts)[counts == 2]
     one, other, angles = normals[faces[firsts]], normals[faces[firsts + 1]], np.full(len(counts), np.nan)
     angles[counts == 2] = np.arctan2(np.linalg.norm(np.cross(one, other), axis=1), (one * other).sum(axis=1))

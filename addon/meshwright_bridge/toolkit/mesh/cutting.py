@@ -13,12 +13,13 @@ from ...bulk import read
 from ...evidence.solids import components
 from ..common.acting import acting_on
 from ..common.lookup import object_named, to_change
+from ..common.meshes import own_mesh
 from ..common.normals import keeping_normals
 from ..common.values import refuse_past
 from .picking import pick, pick_any
 from .stand_ins import copy_of
 from .walking import converted
-from .workpiece import Workpiece, coordinates, of_kind, unit
+from .workpiece import Workpiece, coordinates, of_kind, remove_loose, unit
 
 _MAX_PIECES = 1000
 
@@ -118,8 +119,7 @@ def copy_faces(work: Workpiece, faces: list[Any], name: str) -> Workpiece:
     copy = copy_of(work.item, work.item.data.copy(), name)
     piece, kept = Workpiece(copy.name), {face.index for face in faces}
     bmesh.ops.delete(piece.bm, geom=[face for face in piece.bm.faces if face.index not in kept], context="FACES")
-    bmesh.ops.delete(piece.bm, geom=[edge for edge in piece.bm.edges if edge.is_wire], context="EDGES")
-    bmesh.ops.delete(piece.bm, geom=[vertex for vertex in piece.bm.verts if not vertex.link_edges], context="VERTS")
+    remove_loose(piece.bm)
     return piece
 
 
@@ -140,10 +140,3 @@ def _separate_by(item: Any, by: str) -> list[Any]:
 
 def part_count(mesh: Any) -> int:
     return len(np.unique(components(len(mesh.vertices), read(mesh.edges, "vertices", np.int32, 2))))
-
-
-def own_mesh(item: Any) -> None:
-    """For a change that would be only a loss to the other objects that have this mesh."""
-    if item.data.users > 1:
-        item.data = item.data.copy()
-    to_change(item.data)

@@ -13,8 +13,9 @@ from ...picture.survey import Points
 from ..common.acting import acting_on
 from ..common.lookup import object_named
 from ..common.values import refuse_past
+from ..measuring.shapes import SHAPED
 from .picking import pick
-from .stand_ins import SHAPED, refuse_if_layered, shown_bmesh, stand_in
+from .stand_ins import refuse_if_layered, shown_bmesh, stand_in
 from .walking import converted
 from .workpiece import Workpiece, axes_across, coordinates, thinnest_way, unit
 

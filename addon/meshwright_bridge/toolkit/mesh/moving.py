@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from mathutils import Euler, Matrix, Vector
 from mathutils.bvhtree import BVHTree
-from mathutils.kdtree import KDTree
 
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.mesh import MeshEdgeSlide, MeshFlatten, MeshShrinkwrap, MeshTransform
 from ..common.lookup import object_named
+from ..common.meshes import tree_of
+from ..measuring.shapes import SHAPED
 from .picking import pick, pick_any
-from .stand_ins import SHAPED, shown_bmesh
+from .stand_ins import shown_bmesh
 from .walking import chains, converted
 from .workpiece import Workpiece, coordinates, thinnest_way, unit
 
@@ -38,7 +39,7 @@ def mesh_transform(order: MeshTransform) -> Json:
     points = coordinates(weights)
     pivot = work.at(order.pivot) if order.pivot else Vector((points.min(axis=0) + points.max(axis=0)) / 2)
     if order.radius:
-        tree = _tree_of(list(weights))
+        tree = tree_of([vertex.co for vertex in weights])
         nearness = ((vertex, 1 - tree.find(vertex.co)[2] / order.radius) for vertex in work.bm.verts)
         weights = {vertex: FALLOFFS[order.falloff](near) for vertex, near in nearness if near > 0}
     move, angles, scale = Vector(order.move), Vector(np.radians(order.rotate)), Vector(order.scale)
@@ -48,14 +49,6 @@ def mesh_transform(order: MeshTransform) -> Json:
         )
         vertex.co = matrix @ (vertex.co - pivot)
     return work.save(kind, found)
-
-
-def _tree_of(vertices: list[Any]) -> Any:
-    tree = KDTree(len(vertices))
-    for place, vertex in enumerate(vertices):
-        tree.insert(vertex.co, place)
-    tree.balance()
-    return tree
 
 
 def mesh_flatten(order: MeshFlatten) -> Json:
@@ -125,7 +118,8 @@ def mesh_shrinkwrap(order: MeshShrinkwrap) -> Json:
 def _landing(target: Any, order: MeshShrinkwrap) -> Callable[[Any], Any]:
     """Gives the point and normal at which a vertex lands, if it does."""
     if order.method == "vertex":
-        tree = _tree_of(corners := list(target.verts))
+        corners = list(target.verts)
+        tree = tree_of([each.co for each in corners])
         return lambda vertex: ((corner := corners[tree.find(vertex.co)[1]]).co, corner.normal)
     surface, direction = BVHTree.FromBMesh(target), order.direction and unit(order.direction, "direction")
 

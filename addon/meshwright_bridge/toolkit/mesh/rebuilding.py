@@ -14,11 +14,12 @@ from ...evidence.solids import Surface, triangle_count
 from ...evidence.topology import examine
 from ...exchange.stage import transform
 from ..common.lookup import named, object_named, to_change
+from ..common.meshes import area_of, own_mesh
 from ..common.values import refuse_past
-from ..measuring.shapes import world_of
-from .cutting import own_mesh, part_count
-from .stand_ins import SHAPED, overwrite, refuse_if_layered, shown_mesh, stand_in
-from .workpiece import area_of, sharers, turn_and_scale
+from ..measuring.shapes import SHAPED, world_of
+from .cutting import part_count
+from .stand_ins import overwrite, refuse_if_layered, shown_copy, stand_in
+from .workpiece import sharers, turn_and_scale
 
 _MAX_BOOLEAN_FACES = 1_000_000
 
@@ -28,7 +29,7 @@ def mesh_boolean(order: MeshBoolean) -> Json:
     if target == cutter:
         raise BridgeError("The target and the cutter must be different objects.")
     turn_and_scale(target)
-    with stand_in(shown_mesh(cutter)) as tool:
+    with stand_in(shown_copy(cutter)) as tool:
         if not (tool.data.polygons and target.data.polygons):
             raise BridgeError("The target and the cutter both need faces.")
         refuse_past(_MAX_BOOLEAN_FACES, len(tool.data.polygons) + len(target.data.polygons), "faces")
@@ -100,5 +101,5 @@ def _modified(item: Any, kind: str, **settings: object) -> Iterator[Any]:
         modifier = holder.modifiers.new(kind, kind)
         for name, value in settings.items():
             setattr(modifier, name, value)
-        with stand_in(shown_mesh(holder)) as result:
+        with stand_in(shown_copy(holder)) as result:
             yield result.data

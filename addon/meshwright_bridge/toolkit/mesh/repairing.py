@@ -13,7 +13,7 @@ from ...evidence.solids import Surface
 from ...evidence.topology import examine
 from .picking import pick
 from .walking import border, converted, next_faces, patches
-from .workpiece import Workpiece, coordinates
+from .workpiece import Workpiece, coordinates, remove_loose
 
 _LARGEST_FIN = 0.1
 """Of the whole area. An open patch that is larger is part of the model."""
@@ -31,8 +31,7 @@ def mesh_repair(order: MeshRepair) -> Json:
     if order.watertight:
         done["inner_faces_removed"] = _remove_inner_walls(bm)
     count = len(bm.verts)
-    bmesh.ops.delete(bm, geom=[edge for edge in bm.edges if edge.is_wire], context="EDGES")
-    bmesh.ops.delete(bm, geom=[vertex for vertex in bm.verts if not vertex.link_edges], context="VERTS")
+    remove_loose(bm)
     done["loose_removed"] = count - len(bm.verts)
     if not bm.faces:
         raise BridgeError("That `merge_distance` would leave no faces.")

@@ -8,12 +8,11 @@ import bmesh
 import bpy
 
 from ...api.errors import BridgeError
+from ...blender_context import evaluated_copy
 from ...exchange.stage import add_object
 from ..common.acting import acting_on
 from ..common.lookup import to_change
 from ..measuring.shapes import world_of
-
-SHAPED = ("MESH", "CURVE", "FONT", "SURFACE", "META")
 
 
 @contextmanager
@@ -27,18 +26,15 @@ def stand_in(mesh: Any) -> Iterator[Any]:
         bpy.context.view_layer.update()
 
 
-def shown_mesh(item: Any) -> Any:
+def shown_copy(item: Any) -> Any:
     """A new mesh of what its modifiers give, even if it is hidden."""
     with acting_on([item]):
-        graph = bpy.context.evaluated_depsgraph_get()
-        return bpy.data.meshes.new_from_object(
-            item.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph
-        )
+        return evaluated_copy(item, bpy.context.evaluated_depsgraph_get())
 
 
 def shown_bmesh(item: Any, origin: Any) -> Any:
     """In world space, measured from `origin`."""
-    bm, mesh = bmesh.new(), shown_mesh(item)
+    bm, mesh = bmesh.new(), shown_copy(item)
     bm.from_mesh(mesh)
     bpy.data.meshes.remove(mesh)
     matrix = world_of(item)

@@ -12,7 +12,6 @@ from mathutils import Matrix, Vector
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.elements import Element
-from ...bulk import read
 from ...picture.survey import Points
 from ..common.lookup import object_named, to_change
 from ..common.values import point_in_metres
@@ -135,5 +134,7 @@ def of_kind(geometry: Iterable[Any], kind: Element) -> list[Any]:
     return [item for item in geometry if isinstance(item, wanted)]
 
 
-def area_of(mesh: Any) -> float:
-    return float(read(mesh.polygons, "area", np.float32).sum(dtype=float))
+def remove_loose(bm: Any) -> None:
+    """The edges and vertices that no face has."""
+    bmesh.ops.delete(bm, geom=[edge for edge in bm.edges if edge.is_wire], context="EDGES")
+    bmesh.ops.delete(bm, geom=[vertex for vertex in bm.verts if not vertex.link_edges], context="VERTS")

@@ -1,6 +1,5 @@
 """How many faces a stack of modifiers would give, worked out before Blender tries it."""
 
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,11 +7,10 @@ import numpy as np
 from mathutils import Matrix
 
 from ...api.toolkit.base import MAX_FACES
-from ...blender_context import overriding
-from ...bulk import read
 from ...evidence import census
 from ...evidence.solids import positions
-from ..common.acting import acting_on
+from ..common.acting import acting_on, without_modifiers
+from ..common.meshes import area_of
 from ..common.values import refuse_past
 from ..measuring.shapes import SHAPED, evaluated
 from ..measuring.sizes import edge_angles, shown_mesh
@@ -71,15 +69,12 @@ def refuse_if_too_heavy(item: Any, first_changed: int) -> None:
 
 def _count(item: Any, left_out: list[Any]) -> tuple[Tally, float]:
     """Its own mesh, and how many instances it has. Each of those costs about as much as a face."""
-    with ExitStack() as stack:
-        for modifier in left_out:
-            stack.enter_context(overriding(modifier, show_viewport=False))
-        with acting_on([item]):
-            instances = census.count(evaluated(item)).instances
-            with shown_mesh(item) as mesh:
-                size = np.ptp(positions(mesh), axis=0) if mesh.vertices else np.zeros(3)
-                area, angles = float(read(mesh.polygons, "area", np.float32).sum()), edge_angles(mesh, Matrix())
-                tally = Tally(len(mesh.polygons), len(mesh.loops), len(mesh.edges), area, size.astype(float), angles)
+    with without_modifiers(left_out), acting_on([item]):
+        instances = census.count(evaluated(item)).instances
+        with shown_mesh(item) as mesh:
+            size = np.ptp(positions(mesh), axis=0) if mesh.vertices else np.zeros(3)
+            area, angles = area_of(mesh), edge_angles(mesh, Matrix())
+            tally = Tally(len(mesh.polygons), len(mesh.loops), len(mesh.edges), area, size.astype(float), angles)
     return tally, instances
 
 

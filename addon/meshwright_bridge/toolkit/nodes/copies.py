@@ -13,7 +13,7 @@ from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.nodes import MAX_COPIES, GeonodeAlongCurve, GeonodeArray, GeonodeScatter
 from ...bulk import read
-from ...evidence.solids import positions
+from ...evidence.solids import positions, triangle_areas
 from ...picture.bounds import bounds_of
 from ..common.acting import acting_on
 from ..common.lookup import named, object_named, objects_named
@@ -133,6 +133,6 @@ def _area(item: Any) -> float:
         evaluated = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
         mesh = evaluated.to_mesh()
         points = positions(mesh) @ np.array(item.matrix_world.to_3x3()).T if mesh.vertices else np.empty((0, 3))
-        a, b, c = points[read(mesh.loop_triangles, "vertices", np.int32, 3).T]
+        corners = points[read(mesh.loop_triangles, "vertices", np.int32, 3).T]
         evaluated.to_mesh_clear()
-    return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2)
+    return float(triangle_areas(corners).sum())

@@ -1,6 +1,5 @@
 """Geometry Nodes as an object's modifier: its inputs, and what it makes."""
 
-from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -9,11 +8,11 @@ from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.base import MAX_FACES
 from ...api.toolkit.nodes import GeonodeInspect, GeonodeRealize, GeonodeSet
-from ...blender_context import overriding
+from ...blender_context import evaluated_copy
 from ...evidence import census
 from ...evidence.solids import geometry_of
 from ...ops.inspector import read_input, write_input
-from ..common.acting import acting_on
+from ..common.acting import acting_on, without_modifiers
 from ..common.lookup import choice, named, object_named, to_change
 from ..common.values import refuse_past
 from .graph import key_of, socket_named
@@ -78,17 +77,13 @@ def geonode_realize(order: GeonodeRealize) -> Json:
         raise BridgeError(f"{item.name!r} has shape keys, which this would lose.")
     end = item.modifiers.find(shown[-1].name) + 1
     applied = [each for each in item.modifiers[:end] if each.show_viewport]
-    with acting_on([item]), ExitStack() as stack:
-        for later in item.modifiers[end:]:
-            stack.enter_context(overriding(later, show_viewport=False))
+    with acting_on([item]), without_modifiers(item.modifiers[end:]):
         refuse_past(MAX_FACES, count_of(item).triangles, "triangles")
         graph = Sketch(new_group("Realize", "geometry"))
         graph.give("Geometry", graph("RealizeInstances", graph.given("Geometry")))
         last = _attach(item, graph.tree)
         scene = bpy.context.evaluated_depsgraph_get()
-        mesh = bpy.data.meshes.new_from_object(
-            item.evaluated_get(scene), preserve_all_data_layers=True, depsgraph=scene
-        )
+        mesh = evaluated_copy(item, scene)
         geometry = geometry_of(item.evaluated_get(scene))
         left_out = [kind for kind in ("curves", "pointcloud", "volume", "grease_pencil") if getattr(geometry, kind)]
         item.modifiers.remove(last)

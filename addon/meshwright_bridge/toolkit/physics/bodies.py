@@ -21,7 +21,7 @@ from ...api.toolkit.physics import (
 )
 from ...evidence.solids import positions
 from ..common.acting import acting_on
-from ..common.lookup import named, object_named, objects_named, to_change
+from ..common.lookup import modifier_of, named, object_named, objects_named, to_change
 from ..common.making import add_object
 from ..common.rna import apply_settings
 from ..common.values import in_units, refuse_past
@@ -190,8 +190,3 @@ def remove_rigid(items: list[Any]) -> None:
 
 def meshes_named(names: Iterable[str]) -> list[Any]:
     return list(map(to_change, objects_named(names, "MESH"))) if names else []
-
-
-def modifier_of(item: Any, kind: str) -> Any:
-    """An object can have only one of each simulation."""
-    return next((each for each in item.modifiers if each.type == kind), None)

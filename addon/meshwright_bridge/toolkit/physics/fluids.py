@@ -13,11 +13,11 @@ from ...api.errors import BridgeError
 from ...api.toolkit.physics import FluidAdd
 from ...blender_context import evaluate
 from ...picture.bounds import bounds_of
-from ..common.lookup import object_named, to_change
+from ..common.lookup import modifier_of, object_named, to_change
 from ..common.making import add_object, new_material
 from ..common.rna import apply_settings
 from ..common.values import refuse_past, writable
-from .bodies import meshes_named, modifier_of
+from .bodies import meshes_named
 
 MAX_CELLS = 256**3
 

@@ -11,11 +11,12 @@ from mathutils import Matrix
 from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.physics import MAX_FRAMES, Simulate
-from ...blender_context import evaluate, overriding
+from ...blender_context import evaluate, evaluated_copy
 from ...picture.bounds import bounds_of
 from ...safety.guard import current
 from ..animation.channels import Channel
 from ..animation.timeline import frame_range
+from ..common.acting import without_modifiers
 from ..common.lookup import to_change
 from ..common.values import in_metres, point_in_metres, refuse_past
 from ..rigging.parts import rotation_property, set_quaternion
@@ -111,17 +112,13 @@ def _without_later_modifiers(items: list[Any]) -> Iterator[None]:
         for item in items:
             if item.data.shape_keys:
                 raise BridgeError(f"{item.name!r} has shape keys, which LAST_FRAME would lose. Use CACHE.")
-            for modifier in (each for each in _split(item)[1] if each.type != "COLLISION"):
-                stack.enter_context(overriding(modifier, show_viewport=False))
+            stack.enter_context(without_modifiers(each for each in _split(item)[1] if each.type != "COLLISION"))
         yield
 
 
 def _freeze(items: list[Any]) -> None:
     graph = bpy.context.evaluated_depsgraph_get()
-    meshes = [
-        bpy.data.meshes.new_from_object(item.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph)
-        for item in items
-    ]
+    meshes = [evaluated_copy(item, graph) for item in items]
     for item, mesh in zip(items, meshes, strict=True):
         old, item.data = item.data, mesh
         if not old.users:

@@ -76,3 +76,10 @@ def set_quaternion(part: Any, turn: Quaternion) -> None:
         part.rotation_axis_angle = (turn.angle, *turn.axis)
     else:
         part.rotation_euler = turn.to_euler(part.rotation_mode, part.rotation_euler)
+
+
+def new_action(name: str, item: Any) -> tuple[Any, Any]:
+    """Gives it with the channel bag of its one slot, which holds the curves."""
+    action = bpy.data.actions.new(name)
+    slot = action.slots.new("OBJECT", item.name)
+    return action, action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)

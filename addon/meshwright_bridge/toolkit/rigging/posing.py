@@ -18,6 +18,7 @@ from ..common.lookup import named, to_change
 from ..common.values import point_in_metres
 from .parts import (
     bones_named,
+    new_action,
     rig_named,
     rotation_property,
     set_quaternion,
@@ -75,13 +76,11 @@ def pose_save(order: PoseSave) -> Json:
             way = "Pass `replace`, or choose" if is_pose else "It is an animation, so choose"
             raise BridgeError(f"There is an action {order.name!r} already. {way} another name.")
         bpy.data.actions.remove(to_change(old))
-    action = bpy.data.actions.new(order.name)
-    strip = action.layers.new("Layer").strips.new(type="KEYFRAME")
-    curves = strip.channelbag(action.slots.new("OBJECT", rig.name), ensure=True).fcurves
+    action, bag = new_action(order.name, rig)
     for bone in bones:
         for name in ("location", rotation_property(bone), "scale"):
             for index, value in enumerate(getattr(bone, name)):
-                curves.new(bone.path_from_id(name), index=index).keyframe_points.insert(1, value)
+                bag.fcurves.new(bone.path_from_id(name), index=index).keyframe_points.insert(1, value)
     action.asset_mark()
     return {"pose": action.name, "bones": len(bones)}
 

@@ -5,12 +5,11 @@ from itertools import pairwise
 from typing import Any
 
 import bpy
-from mathutils import Color
 
 from ...api import Json
 from ...api.toolkit.rigging import BoneShapeAssign
 from ..common.lookup import object_named
-from ..common.values import linear_colour
+from ..common.values import screen_colour
 from .parts import bones_named, rig_named
 
 Line = list[tuple[float, float, float]]
@@ -45,7 +44,7 @@ def bone_shape_assign(order: BoneShapeAssign) -> Json:
     for bone in bones:
         bone.custom_shape, bone.custom_shape_scale_xyz = shape, (order.scale,) * 3
         if order.colour:
-            shown = Color(linear_colour(order.colour)[:3]).from_scene_linear_to_srgb()
+            shown = screen_colour(order.colour)[:3]
             bone.color.palette, colours = "CUSTOM", bone.color.custom
             colours.normal = shown
             colours.select, colours.active = ([part + (1 - part) * pale for part in shown] for pale in (0.4, 0.7))

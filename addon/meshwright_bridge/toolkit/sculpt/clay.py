@@ -9,6 +9,7 @@ from ...api.errors import BridgeError
 from ...bulk import read
 from ...evidence.solids import positions
 from ...picture.survey import Points
+from ..common.meshes import faces_at_edges
 from ..measuring.shapes import world_of
 from ..mesh.picking import MASK
 from ..mesh.workpiece import turn_and_scale
@@ -23,8 +24,7 @@ class Clay:
         self.points: Points = positions(mesh) @ self._matrix.T + self.origin
         self.normals = normalised(read(mesh.vertex_normals, "vector", np.float32, 3) @ self._inverse)
         self.edges = read(mesh.edges, "vertices", np.int32, 2)
-        faces_at = np.bincount(read(mesh.loops, "edge_index", np.int32), minlength=len(self.edges))
-        self.rim = self.edges[faces_at == 1]
+        self.rim = self.edges[faces_at_edges(mesh) == 1]
         self.size = float(np.ptp(self.points, axis=0).max())
 
     def mask(self) -> Points:

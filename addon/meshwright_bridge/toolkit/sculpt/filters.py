@@ -11,6 +11,7 @@ from ...api.errors import BridgeError
 from ...api.toolkit.sculpt import SculptFilter
 from ...picture.survey import Points
 from ..common.lookup import object_named, to_change
+from ..common.meshes import distances_to_segment
 from ..common.values import in_metres, refuse_past
 from ..mesh.moving import FALLOFFS
 from ..mesh.workpiece import sharers
@@ -46,9 +47,7 @@ def _brushed(clay: Clay, stroke: Points, radius: float, symmetry: Any) -> Points
             strokes += [clay.mirrored(each, axis) for each in strokes]
     gaps = np.full(len(clay.points), radius, float)
     for start, end in (segment for each in strokes for segment in pairwise(each)):
-        way, offsets = end - start, clay.points - start
-        along = (offsets @ way / (way @ way or 1)).clip(0, 1)
-        gaps = np.minimum(gaps, np.linalg.norm(offsets - along[:, None] * way, axis=1))
+        gaps = np.minimum(gaps, distances_to_segment(clay.points, start, end))
     return np.asarray(FALLOFFS["smooth"](1 - gaps / radius))
 
 

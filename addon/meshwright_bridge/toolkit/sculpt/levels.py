@@ -14,9 +14,9 @@ from ...api.toolkit.sculpt import SculptMultires, SculptSetup
 from ...blender_context import overriding
 from ...bulk import Mask, read
 from ..common.acting import acting_on
-from ..common.lookup import object_named, to_change
+from ..common.lookup import modifier_of, object_named, to_change
 from ..common.values import refuse_past
-from ..mesh.stand_ins import overwrite, refuse_if_layered, shown_mesh, stand_in
+from ..mesh.stand_ins import overwrite, refuse_if_layered, shown_copy, stand_in
 from .clay import write_attribute
 
 _CHOSEN = "meshwright_chosen"
@@ -47,7 +47,7 @@ def sculpt_multires(order: SculptMultires) -> Json:
     item, action = to_change(object_named(order.object, "MESH")), order.action
     if not (mesh := to_change(item.data)).polygons:
         raise BridgeError(f"{item.name!r} has no faces.")
-    modifier = _multires_of(item)
+    modifier = modifier_of(item, "MULTIRES")
     before = modifier.total_levels if modifier else 0
     if action == "subdivide":
         refuse_past(MAX_FACES, len(mesh.loops) * 4 ** (before + order.levels - 1), "faces")
@@ -99,10 +99,6 @@ def _raise_base(item: Any, modifier: Any, level: int) -> None:
     _change_levels(item, modifier, "unsubdivide", remaining)
 
 
-def _multires_of(item: Any) -> Any:
-    return next((modifier for modifier in item.modifiers if modifier.type == "MULTIRES"), None)
-
-
 @contextmanager
 def _top(item: Any, multires: Any) -> Iterator[Any]:
     """A stand-in with the top level's mesh. Meanwhile that is all that the object shows."""
@@ -111,13 +107,13 @@ def _top(item: Any, multires: Any) -> Iterator[Any]:
             stack.enter_context(overriding(modifier, show_viewport=modifier == multires))
         stack.enter_context(overriding(multires, levels=multires.total_levels))
         stack.enter_context(overriding(bpy.context.scene.render, use_simplify=False))
-        yield stack.enter_context(stand_in(shown_mesh(item)))
+        yield stack.enter_context(stand_in(shown_copy(item)))
 
 
 @contextmanager
 def top_level(item: Any, chosen: Mask) -> Iterator[tuple[Any, Any]]:
     """The mesh to sculpt, and how far each of its vertices is among the chosen. Changes to it are kept."""
-    if not (multires := _multires_of(item)) or not multires.total_levels:
+    if not (multires := modifier_of(item, "MULTIRES")) or not multires.total_levels:
         yield item.data, chosen
         return
     write_attribute(item.data, _CHOSEN, "FLOAT", "POINT", chosen.astype(np.float32))

@@ -13,9 +13,10 @@ from ...evidence.topology import examine
 from ...exchange.stage import transform
 from ..common.acting import acting_on
 from ..common.lookup import object_named
+from ..common.meshes import area_of
 from ..common.values import in_metres, refuse_past
-from ..mesh.stand_ins import copy_of, overwrite, refuse_if_layered, shown_mesh, stand_in
-from ..mesh.workpiece import MAX_EDITED_FACES, area_of, sharers, turn_and_scale
+from ..mesh.stand_ins import copy_of, overwrite, refuse_if_layered, shown_copy, stand_in
+from ..mesh.workpiece import MAX_EDITED_FACES, sharers, turn_and_scale
 from .clay import Clay
 from .filters import smoothing
 
@@ -30,7 +31,7 @@ def sculpt_remesh(order: SculptRemesh) -> Json:
     if not order.name:
         refuse_if_layered(item)
     matrix = turn_and_scale(item)
-    with stand_in(shown_mesh(item) if order.name else item.data.copy()) as holder:
+    with stand_in(shown_copy(item) if order.name else item.data.copy()) as holder:
         transform(holder.data, matrix)
         if not (area := area_of(holder.data)):
             raise BridgeError(f"{item.name!r} has no faces.")

@@ -3,12 +3,13 @@
 import math
 from typing import Any
 
-from mathutils import Euler, Matrix, Vector
+from mathutils import Matrix, Vector
 
 from ...api.errors import BridgeError
 from ...api.toolkit.staging import CameraAdd, CameraChange, LightAdd, LightChange
 from ...blender_context import evaluate
 from ...picture.bounds import Bounds, bounds_of, visible_bounds
+from ...picture.cameras import looking_from
 from ..common.acting import acting_on
 from ..common.lookup import objects_named
 from ..measuring.shapes import Families, evaluated, world_of
@@ -47,7 +48,7 @@ def aim(item: Any, order: Order, centre: Vector, otherwise: Direction, distance:
     if order.location is None:
         azimuth = otherwise[0] if order.azimuth is None else order.azimuth
         elevation = otherwise[1] if order.elevation is None else order.elevation
-        turn = Euler((math.radians(90 - elevation), 0, math.radians(azimuth))).to_quaternion()
+        turn = looking_from(azimuth, elevation).to_quaternion()
         return stand(item, centre + turn @ Vector((0, 0, distance)), turn)
     if is_turned(order):
         raise BridgeError("Give a `location`, or `azimuth` and `elevation`, but not both.")

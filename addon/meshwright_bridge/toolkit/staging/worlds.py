@@ -9,6 +9,7 @@ from ...api import Json
 from ...api.errors import BridgeError
 from ...api.toolkit.staging import WorldSet
 from ..common.lookup import named, to_change
+from ..common.making import new_world
 from ..common.values import linear_colour, readable
 
 _SKY_STRENGTH = 0.05  # Blender's sky has the real sun's brightness, which is far too much for its default exposure.
@@ -21,21 +22,16 @@ def world_set(order: WorldSet) -> Json:
         raise BridgeError("Give exactly one of `colour`, `sun_elevation`, `hdri` and `world`.")
     if order.world is not None and order != WorldSet(world=order.world):
         raise BridgeError("A `world` comes back as it is, so it takes no `strength` or `rotation`.")
-    world = _new_world(order) if order.world is None else named(bpy.data.worlds, order.world, "world")
+    world = _world_for(order) if order.world is None else named(bpy.data.worlds, order.world, "world")
     if (old := scene.world) and old.is_editable:
         old.use_fake_user = True  # Or saving would drop it.
     scene.world = world
     return {"world": world.name, "old_world": old and old.name}
 
 
-def _new_world(order: WorldSet) -> Any:
-    world = bpy.data.worlds.new(
-        "Sky" if order.sun_elevation is not None else "Colour" if order.hdri is None else "HDRI"
-    )
-    if world.node_tree is None:  # Before Blender 5.0.
-        world.use_nodes = True
-    tree = world.node_tree
-    background = next(node for node in tree.nodes if node.type == "BACKGROUND")
+def _world_for(order: WorldSet) -> Any:
+    name = "Sky" if order.sun_elevation is not None else "Colour" if order.hdri is None else "HDRI"
+    world, background = new_world(name)
     colour, strength = background.inputs[:2]
     strength.default_value = order.strength
     if order.colour is not None:

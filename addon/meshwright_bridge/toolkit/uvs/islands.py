@@ -8,10 +8,7 @@ from numpy.typing import NDArray
 from ...bulk import read
 from ...evidence.solids import Indices, components
 from ...exchange import uvs
-
-
-def corner_faces(mesh: Any) -> Indices:
-    return np.repeat(np.arange(len(mesh.polygons)), read(mesh.polygons, "loop_total", np.int32))
+from ..common.meshes import corner_faces
 
 
 def faces_across_edges(mesh: Any) -> tuple[Indices, Indices]:
@@ -43,8 +40,7 @@ def _pairs(keys: Any) -> Any:
     return pairs[is_same]
 
 
-def triangle_areas(mesh: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+def flat_and_real_areas(mesh: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     """In the texture, and on the mesh."""
-    a, b, c = uvs.of(mesh.uv_layers.active).astype(float)[read(mesh.loop_triangles, "loops", np.int32, 3).T]
-    flat = abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2
+    flat = uvs.areas(mesh, uvs.of(mesh.uv_layers.active).astype(float))
     return flat, read(mesh.loop_triangles, "area", np.float32).astype(float)

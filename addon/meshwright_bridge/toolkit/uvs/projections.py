@@ -6,8 +6,8 @@ import numpy as np
 
 from ...bulk import read
 from ...evidence.solids import positions
+from ..common.meshes import corner_faces
 from ..mesh.workpiece import axes_across, thinnest_way
-from .islands import corner_faces
 
 _CAP_COSINE = 0.9
 

@@ -20,7 +20,7 @@ from ..common.lookup import named, objects_named, to_change
 from ..common.values import in_metres, refuse_past
 from ..mesh.stand_ins import stand_in
 from ..mesh.workpiece import turn_and_scale
-from .islands import face_islands, triangle_areas
+from .islands import face_islands, flat_and_real_areas
 from .projections import projected
 
 _MAX_FACES = 1_000_000
@@ -112,7 +112,7 @@ def _unwrap(holders: list[Any], order: UvUnwrap) -> None:
         elif order.method == "lightmap":
             bpy.ops.uv.lightmap_pack(PREF_MARGIN_DIV=max(order.margin * 10, 0.001))
     for mesh in (holder.data for holder in holders):
-        flat, real = triangle_areas(mesh)
+        flat, real = flat_and_real_areas(mesh)
         if order.method == "seams" and real[flat == 0].sum() > real.sum() * _MOST_UNSOLVED:
             raise BridgeError("A closed surface needs seams to open along. Mark them with mesh_mark, or use `smart`.")
         if order.tile:
@@ -138,7 +138,7 @@ def _pack(holders: list[Any], margin: float, rotate: bool, even: bool) -> None:
 
 
 def _report(name: str, mesh: Any, is_packed: bool) -> Json:
-    flat, real = triangle_areas(mesh)
+    flat, real = flat_and_real_areas(mesh)
     if not (flat.sum() and real.sum()):
         raise BridgeError(f"That would leave the UVs of {name!r} with no area. Try another method, or less `margin`.")
     report = {
