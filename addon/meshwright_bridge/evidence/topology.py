@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .solids import Points, Surface, triangle_areas
+from ..picture.survey import Points
+from .solids import Surface, triangle_areas
 
 # A sheet's rim could enclose about as much as its area, and a hole in a solid much less.
 _HOLE_RATIO = 0.3
