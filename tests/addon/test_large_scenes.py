@@ -83,6 +83,7 @@ def test_the_tree_and_the_change_list_follow_any_run_of_edits(engine, dial):
 
 def test_a_small_edit_takes_no_more_python_among_ten_times_the_objects(window, dial):
     wire = dial(window)
+    wire.run("gone = bpy.data.meshes.new('Gone')")  # Each later script looks for it.
 
     def lines_among(count):
         window.by_hand(afresh(cubes(count)), step="Build")

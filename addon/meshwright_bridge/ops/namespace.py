@@ -16,6 +16,7 @@ import bmesh
 import bpy
 import mathutils
 
+from .. import bulk
 from ..api.errors import BridgeError
 from ..blender_context import MATHS_TYPES, data_collections
 from ..link.call import Abort
@@ -80,7 +81,9 @@ class Namespace:
 
     def _find_again(self) -> None:
         if lost := [(place, uid) for place, data, uid in self._data_blocks if _session_id(data) is None]:
-            present = {data.session_uid: data for name in data_collections() for data in getattr(bpy.data, name)}
+            wanted = {uid for _, uid in lost}
+            found = (data for name in data_collections() for data in bulk.having(getattr(bpy.data, name), wanted))
+            present = {data.session_uid: data for data in found}
             for (owner, key), uid in lost:
                 if uid in present:
                     owner[key] = present[uid]

@@ -78,7 +78,7 @@ class ScrubbedLog:
         return " ".join(self._last.copy())[-600:]
 
     def _copy(self, reading: int, path: Path) -> None:
-        handler = RotatingFileHandler(path, maxBytes=MAX_BYTES, backupCount=1, encoding="utf-8", delay=True)
+        handler = RotatingFileHandler(path, maxBytes=MAX_BYTES, backupCount=1, encoding="utf-8")
         with os.fdopen(reading, encoding="utf-8", errors="replace") as pipe, closing(handler):
             while line := pipe.readline(MAX_BYTES):
                 if line := without_secrets(line.rstrip()):
