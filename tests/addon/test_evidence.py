@@ -114,6 +114,8 @@ def test_each_fault_gets_its_warning(engine, dial, code, warning):
     ids=range(14),
 )
 def test_a_well_made_model_raises_no_warning(engine, dial, code):
+    if code == script("reading_corner") and engine.instance.blender_version.startswith("4."):
+        pytest.skip("A model wrote it for Blender 5, whose new materials have nodes.")
     report = prove(dial(engine), code)["report"]
     assert (report["warnings"], report.get("not_checked")) == ([], None)
 

@@ -33,7 +33,8 @@ def advise(error: BaseException, site: Site) -> str:
         case ast.Subscript(value=owner, slice=key):
             return _missing_item(site.value(owner), site.value(key), ast.unparse(owner))
         case ast.Attribute(value=owner, attr=name) if isinstance(error, AttributeError):
-            return _missing_attribute(error.obj, name, owner, site)
+            # Before Python 3.12, a failed assignment does not name its object.
+            return _missing_attribute(site.value(owner) if error.obj is None else error.obj, name, owner, site)
         case ast.Attribute(value=owner, attr="default_value"):
             return _wrong_value(site.value(owner))
     return ""

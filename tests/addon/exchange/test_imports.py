@@ -139,6 +139,7 @@ result = {
 {add("Part")}
 part, paint = bpy.context.object, bpy.data.materials.new('Paint')
 part.data.materials.append(paint)
+paint.use_nodes = True
 texture = paint.node_tree.nodes.new('ShaderNodeTexImage')
 texture.image = bpy.data.images.new('Grid', 8, 8)
 paint.node_tree.links.new(texture.outputs[0], paint.node_tree.nodes['Principled BSDF'].inputs[0])
