@@ -1,5 +1,6 @@
 import os
 import shutil
+from itertools import groupby
 from pathlib import Path
 
 import psutil
@@ -26,15 +27,23 @@ _shared = set()
 _graphics_that_work = set()
 
 
-def pytest_collection_modifyitems(items):
-    """With another engine, only the tests that use one can turn out differently."""
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also the slow repeats, which CI has no time for")
 
-    def uses_an_engine(item):
-        on_window = hasattr(item, "callspec") and item.callspec.params.get("blender") == "window"
-        return {"engine", "blender"} & set(item.fixturenames) and not on_window
 
-    if "MESHWRIGHT_TEST_ENGINE_PYTHON" in os.environ:
-        items[:] = filter(uses_an_engine, items)
+def pytest_collection_modifyitems(config, items):
+    if "MESHWRIGHT_TEST_ENGINE_PYTHON" in os.environ:  # Only the tests that use an engine can turn out differently.
+        items[:] = [item for item in items if {"engine", "blender"} & set(item.fixturenames) and not _on_window(item)]
+        repeats = [item for item in items if item.get_closest_marker("renders")]
+    else:  # Each family of the toolkits has its first test repeated with a window.
+        windowed = (item for item in items if "kit" in item.fixturenames and _on_window(item))
+        repeats = [item for _, family in groupby(windowed, lambda item: item.path) for item in list(family)[1:]]
+    if not config.getoption("--all"):
+        items[:] = [item for item in items if item not in repeats]
+
+
+def _on_window(item):
+    return hasattr(item, "callspec") and item.callspec.params.get("blender") == "window"
 
 
 @pytest.fixture(autouse=True)

@@ -51,6 +51,7 @@ def test_baked_materials_render_as_the_originals_do(wire, workspace, preset):
     assert wire.value(colour.format(preset == "usdz")) == pytest.approx([0.5, 0, 0.5], abs=0.01)
 
 
+@pytest.mark.renders
 def test_obj_ply_and_png_keep_the_wood(wire, workspace):
     wire.run(script("chair"))
     assert [os.path.basename(each) for each in export(wire, "obj", "椅 子.obj")["files"]] == [  # noqa: PTH119
@@ -69,6 +70,7 @@ def test_obj_ply_and_png_keep_the_wood(wire, workspace):
     assert (seen[0, 0, 3], brown(seen).sum() > 0.8 * (seen[..., 3] > 250).sum() > 100_000) == (0, True)
 
 
+@pytest.mark.renders
 def test_a_turntable_goes_once_round_and_reports_its_progress(wire):
     wire.run(add("Long") + "\nbpy.context.object.scale.x = 3")
     request = wire.start("export", preset="turntable")
